@@ -64,8 +64,10 @@ type Machine struct {
 type RAM struct {
 	// Size is what the system can use: without memory set aside for an
 	// integrated GPU, and within a container's limit.
-	Size Figure[Bytes]  `json:"size"`
-	Type Figure[string] `json:"type,omitzero"` // as in DDR5
+	Size Figure[Bytes] `json:"size"`
+	// Usable is what a model can have of it. Where it is unknown, Budget assumes it.
+	Usable Figure[Bytes]  `json:"usable,omitzero"`
+	Type   Figure[string] `json:"type,omitzero"` // as in DDR5
 	// Speed is in megatransfers a second, and Bus in bits.
 	Speed Figure[int] `json:"speed_mts,omitzero"`
 	Bus   Figure[int] `json:"bus_bits,omitzero"`
@@ -82,10 +84,10 @@ func (r RAM) Peak() Figure[Bandwidth] {
 	return From(origin, BusBandwidth(r.Speed.Value, r.Bus.Value))
 }
 
-// Usable is the RAM left for a model beside the system and other programs. We
-// assume that they keep a fifth, from 1 to 4 GiB.
-func (r RAM) Usable() Bytes {
-	return max(r.Size.Value-min(max(r.Size.Value/5, GiB), 4*GiB), 0)
+// Budget is the RAM left for a model beside the system and other programs. Unless
+// Usable says otherwise, we assume that they keep a fifth, from 1 to 4 GiB.
+func (r RAM) Budget() Figure[Bytes] {
+	return r.Usable.Or(From(Assumed, max(r.Size.Value-min(max(r.Size.Value/5, GiB), 4*GiB), 0)))
 }
 
 // Label gives type and speed as people write them: DDR5-6000.

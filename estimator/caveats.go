@@ -26,7 +26,7 @@ func (j *job) assumptions(f *file, p *plan, s *Summary) []string {
 	if p.pool == nil || p.spills() {
 		n.addIf(m.CPU.Cores.Origin == catalog.Assumed, fmt.Sprintf("The CPU is assumed to have %d cores.", m.CPU.Cores.Value))
 		n.addIf(j.cpu.Assumed, fmt.Sprintf("The RAM is assumed to be %s on a %d-bit bus.", m.RAM.Label(), m.RAM.Bus.Value))
-		n = append(n, fmt.Sprintf("The system and other programs are assumed to keep %.1f GiB of the RAM.", (m.RAM.Size.Value-j.hostBudget).GiB()))
+		n.addIf(!m.RAM.Usable.Known(), fmt.Sprintf("The system and other programs are assumed to keep %.1f GiB of the RAM.", (m.RAM.Size.Value-j.hostBudget).GiB()))
 	}
 	n.addIf(m.RAM.Size.Origin == catalog.Assumed, fmt.Sprintf("The machine is assumed to have %.0f GiB of RAM.", m.RAM.Size.Value.GiB()))
 	if source := j.model.Source; source != nil {

@@ -23,7 +23,7 @@ type job struct {
 }
 
 func (e *Estimator) newJob() *job {
-	return &job{Estimator: e, cacheBytes: cacheBytes[e.options.CacheType], hostBudget: e.machine.RAM.Usable()}
+	return &job{Estimator: e, cacheBytes: cacheBytes[e.options.CacheType], hostBudget: e.machine.RAM.Budget().Value}
 }
 
 // start turns the job to another model, keeping its buffers.

@@ -63,7 +63,7 @@ func (s sighting) likelyName() string {
 // the firmware's carve-out, or the GTT, which is borrowed RAM and may be set
 // above what there is.
 func (c *computer) addAPU(gpu catalog.GPU, d probe.Display) {
-	gpu.Usable = detected(max(d.VRAM.Total, min(d.GTT.Total, c.machine.RAM.Usable())))
+	gpu.Usable = detected(max(d.VRAM.Total, min(d.GTT.Total, c.machine.RAM.Budget().Value)))
 	own, borrowable := free(d.VRAM), min(free(d.GTT).Or(detected(d.GTT.Total)).Value, c.state.FreeRAM.Value)
 	var now size
 	if own.Known() || (c.state.FreeRAM.Known() && borrowable >= d.VRAM.Total) {

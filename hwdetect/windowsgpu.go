@@ -76,7 +76,7 @@ func (c *computer) addWindowsIGPU(gpu catalog.GPU, adapter probe.Adapter) {
 	var now size
 	if adapter.Shared > 0 {
 		own := gpu.Memory.Value
-		gpu.Usable = detected(own + min(adapter.Shared, c.machine.RAM.Usable()))
+		gpu.Usable = detected(own + min(adapter.Shared, c.machine.RAM.Budget().Value))
 		if c.state.FreeRAM.Known() {
 			// DXGI does not say how much of the carve-out is in use.
 			now = catalog.From(catalog.Assumed, min(own+c.state.FreeRAM.Value, gpu.Usable.Value))

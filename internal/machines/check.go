@@ -68,6 +68,9 @@ func checkWhole(m *catalog.Machine) error {
 	if m.CPU.Cores.Value+m.CPU.EfficiencyCores.Value == 0 {
 		return errors.New("cpu.cores and cpu.efficiency-cores cannot both be 0")
 	}
+	if m.RAM.Usable.Value > m.RAM.Size.Value {
+		return overMemory("ram.usable", m.RAM.Usable.Value, "the RAM's size", m.RAM.Size.Value)
+	}
 	for i, gpu := range m.GPUs {
 		memory := gpu.Memory.Value
 		if gpu.Unified() {
@@ -75,13 +78,17 @@ func checkWhole(m *catalog.Machine) error {
 		}
 		// A driver may lend a GPU a little more than the system counts.
 		if gpu.Usable.Value > memory && (gpu.Usable.Origin == catalog.Typed || gpu.Usable.Value > 2*memory) {
-			return &settings.Error{
-				Setting: fmt.Sprintf("gpu%d.usable", i+1), Value: settings.GiB.Rounded(float64(gpu.Usable.Value)) + " GiB",
-				Problem: "would be more than the GPU's memory of " + settings.GiB.Rounded(float64(memory)) + " GiB",
-			}
+			return overMemory(fmt.Sprintf("gpu%d.usable", i+1), gpu.Usable.Value, "the GPU's memory", memory)
 		}
 	}
 	return nil
+}
+
+func overMemory(key string, usable catalog.Bytes, whole string, size catalog.Bytes) error {
+	return &settings.Error{
+		Setting: key, Value: settings.GiB.Rounded(float64(usable)) + " GiB",
+		Problem: "would be more than " + whole + " of " + settings.GiB.Rounded(float64(size)) + " GiB",
+	}
 }
 
 func needed(m *catalog.Machine, f field) bool {

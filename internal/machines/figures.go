@@ -37,30 +37,28 @@ func Figures(machine catalog.Machine) (figures []Figure) {
 	for _, f := range fields(&m) {
 		figure := Figure{Key: f.key(), Part: partTitle(&m, f), Label: f.label, Meaning: f.meaning}
 		f.describe(&figure)
-		if f.name == "usable" && !slices.Contains(used, machine.GPUs[f.gpu]) {
+		if f.general() == "gpu.usable" && !slices.Contains(used, machine.GPUs[f.gpu]) {
 			figure.Meaning = "forecasts leave this GPU out"
 		}
 		figures = append(figures, figure)
-		switch figure.Key {
-		case "ram.size":
-			figures = append(figures, derived("usable", "For a model", "beside the system and other programs", settings.GiB, catalog.From(catalog.Assumed, m.RAM.Usable())))
-		case "ram.bus":
-			figures = append(figures, derived("peak", "Peak bandwidth", "speed × bus", settings.GBs, m.RAM.Peak()))
+		if figure.Key == "ram.bus" {
+			figures = append(figures, peakFigure(m.RAM))
 		}
 	}
 	return figures
 }
 
-func derived[T numeric](name, label, meaning string, unit settings.Unit, value catalog.Figure[T]) Figure {
-	figure := Figure{Key: "ram." + name, Part: "RAM", Label: label, Meaning: meaning, Derived: true}
-	number[T]{at: &value, unit: unit}.describe(&figure)
+func peakFigure(ram catalog.RAM) Figure {
+	figure := Figure{Key: "ram.peak", Part: "RAM", Label: "Peak bandwidth", Meaning: "speed × bus; correct those", Derived: true}
+	number[catalog.Bandwidth]{at: new(ram.Peak()), unit: settings.GBs}.describe(&figure)
 	return figure
 }
 
-// withDefaults fills in what the forecasts take for a GPU's unknown figures.
+// withDefaults fills in what the forecasts take for unknown figures.
 func withDefaults(m catalog.Machine) catalog.Machine {
 	used, first := m.Accelerators(), true
 	m = m.Clone()
+	m.RAM.Usable = m.RAM.Budget()
 	for i, gpu := range m.GPUs {
 		if slices.Contains(used, gpu) {
 			m.GPUs[i].Usable, first = m.GPUBudget(gpu, first), false

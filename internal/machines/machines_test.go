@@ -78,6 +78,23 @@ func TestEveryFigureCanBeSetAndReset(t *testing.T) {
 		}
 	}
 	wantError(t, l.Set(This, "gpu1.usable", "17"), "more than the GPU's memory")
+	wantError(t, l.Set(This, "ram.usable", "33"), "more than the RAM's size")
+}
+
+func TestTheRAMForAModelDecidesWhatFits(t *testing.T) {
+	l, _ := open(t)
+	budget := func() catalog.Bytes {
+		e, err := estimator.New(l.This(), estimator.Workloads()[0], estimator.Options{})
+		must(t, err)
+		x, err := e.Estimate(catalog.Models()[0], nil)
+		must(t, err)
+		return x.Memory.Host.Budget
+	}
+	assumed := budget()
+	must(t, l.Set(This, "ram.usable", "30"))
+	if typed := budget(); assumed != 28*catalog.GiB || typed != 30*catalog.GiB {
+		t.Errorf("got %v, then %v", assumed, typed)
+	}
 }
 
 func TestATypedFigureCoversAMeasuredOne(t *testing.T) {

@@ -2,7 +2,6 @@ package machines
 
 import (
 	"slices"
-	"sort"
 
 	"tokcast/catalog"
 	"tokcast/estimator"
@@ -45,25 +44,13 @@ func Now(e *estimator.Estimator, state hwdetect.State) *Moment {
 		}
 	}
 	if free := now.state.FreeRAM; free.Known() {
-		crowded.RAM.Size.Value = sizeThatLeaves(free.Value, m.RAM)
+		crowded.RAM.Usable.Value = min(crowded.RAM.Usable.Value, free.Value)
 	}
 	var err error
 	if now.crowded, err = estimator.New(crowded, e.Workload(), e.Options()); err != nil {
 		now.crowded = e
 	}
 	return now
-}
-
-// sizeThatLeaves is the largest size, up to the RAM's own, of which no more than
-// free is usable.
-func sizeThatLeaves(free catalog.Bytes, ram catalog.RAM) catalog.Bytes {
-	if ram.Usable() <= free {
-		return ram.Size.Value
-	}
-	return catalog.MiB * catalog.Bytes(sort.Search(int(ram.Size.Value/catalog.MiB), func(mib int) bool {
-		ram.Size.Value = catalog.Bytes(mib+1) * catalog.MiB
-		return ram.Usable() > free
-	}))
 }
 
 // Answer says how one of that estimator's estimates would fare now.

@@ -33,7 +33,7 @@ type CPUJSON struct {
 // RAMJSON is a main memory.
 type RAMJSON struct {
 	Size      *catalog.Bytes     `json:"size"`
-	Usable    catalog.Bytes      `json:"usable"`
+	Usable    *catalog.Bytes     `json:"usable"`
 	Type      *string            `json:"type"`
 	Speed     *int               `json:"speed_mts"`
 	Bus       *int               `json:"bus_bits"`
@@ -71,7 +71,7 @@ func NewMachineJSON(m *catalog.Machine) MachineJSON {
 	o := Origins{}
 	j := MachineJSON{Name: m.Name, Summary: Hardware(m), CPU: NewCPUJSON(m.CPU), GPUs: []GPUJSON{}, Warnings: list(m.Warnings)}
 	j.RAM = RAMJSON{
-		noted(o, "size", m.RAM.Size), m.RAM.Usable(), noted(o, "type", m.RAM.Type), noted(o, "speed_mts", m.RAM.Speed),
+		noted(o, "size", m.RAM.Size), noted(o, "usable", m.RAM.Budget()), noted(o, "type", m.RAM.Type), noted(o, "speed_mts", m.RAM.Speed),
 		noted(o, "bus_bits", m.RAM.Bus), noted(o, "bandwidth_gbs", m.RAM.Peak()), noted(o, "reached_gbs", m.RAM.Reached), o,
 	}
 	used, first := m.Accelerators(), true

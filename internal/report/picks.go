@@ -103,13 +103,13 @@ func NothingRuns(r *estimator.Ranking, e *estimator.Estimator) string {
 		remedy = "Add memory, shorten the context, or leave the layers to be placed for you."
 	}
 	return fmt.Sprintf("No model runs on this machine at %s of context. The smallest, %s, needs %s of free memory, and the RAM can give %s. %s",
-		Context(smallest.Context), Title(smallest), Memory(smallest.GPU+smallest.Host), Memory(machine.RAM.Usable()), remedy)
+		Context(smallest.Context), Title(smallest), Memory(smallest.GPU+smallest.Host), Memory(machine.RAM.Budget().Value), remedy)
 }
 
 // ramFor is the least RAM, in whole GiB, that leaves so much beside the system.
 func ramFor(needed catalog.Bytes) catalog.Bytes {
 	ram := catalog.RAM{Size: catalog.From(catalog.Assumed, needed/catalog.GiB*catalog.GiB)}
-	for ram.Usable() < needed {
+	for ram.Budget().Value < needed {
 		ram.Size.Value += catalog.GiB
 	}
 	return ram.Size.Value

@@ -97,9 +97,9 @@ func (s *Settings) replaceCPU(m *catalog.Machine) error {
 	}
 	processor, err := catalog.FindProcessor(s.CPU)
 	if err == nil {
-		size := m.RAM.Size
+		size, usable := m.RAM.Size, m.RAM.Usable
 		m.CPU, m.RAM = processor.CPU, processor.RAM
-		m.RAM.Size = size
+		m.RAM.Size, m.RAM.Usable = size, usable
 		return nil
 	}
 	if chips := catalog.PartsNamed(s.CPU); len(chips) == 1 && chips[0].CPU != nil {

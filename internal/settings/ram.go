@@ -18,7 +18,7 @@ func (s *Settings) replaceRAM(m *catalog.Machine) error {
 	peak := m.RAM.Peak().Value
 	if s.RAM != "" {
 		m.RAM.Size = catalog.From(catalog.Typed, catalog.Bytes(r.number("ram", s.RAM, memory, gib/4, 64*tib)))
-		ForgetSharedBudgets(m)
+		ForgetRAMBudgets(m)
 	}
 	if s.RAMType != "" {
 		m.RAM.Type, m.RAM.Speed = r.ramType("ram-type", s.RAMType)
@@ -37,8 +37,9 @@ func (s *Settings) replaceRAM(m *catalog.Machine) error {
 	return r.err
 }
 
-// ForgetSharedBudgets drops what was read of a GPU's share of the old RAM.
-func ForgetSharedBudgets(m *catalog.Machine) {
+// ForgetRAMBudgets drops what was known of a model's and a GPU's share of the old RAM.
+func ForgetRAMBudgets(m *catalog.Machine) {
+	m.RAM.Usable = catalog.Figure[catalog.Bytes]{}
 	for i := range m.GPUs {
 		if gpu := &m.GPUs[i]; gpu.Unified() {
 			gpu.Memory, gpu.Usable = catalog.Figure[catalog.Bytes]{}, catalog.Figure[catalog.Bytes]{}

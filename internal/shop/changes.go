@@ -80,7 +80,7 @@ func moreRAM(m catalog.Machine, list prices.List) (upgrades []Upgrade) {
 			continue
 		}
 		after := m.Clone()
-		settings.ForgetSharedBudgets(&after)
+		settings.ForgetRAMBudgets(&after)
 		after.RAM.Size.Value, last = size, size
 		upgrades = append(upgrades, Upgrade{
 			Change: MoreRAM, Name: report.Capacity(size) + " of RAM", Machine: after, Cost: list.Parts(nil, size),
