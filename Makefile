@@ -12,7 +12,7 @@ LINT := .cache/golangci-lint-$(LINT_VERSION)/golangci-lint$(EXE)
 LLAMA := .cache/llama.cpp
 OLLAMA := .cache/ollama
 
-.PHONY: run test build cli window install uninstall package vuln stress bench lint cross fit oracle e2e screenshots
+.PHONY: run test build cli window install uninstall package vuln stress bench lint cross fit ablate oracle e2e screenshots
 
 # Opens the window or, where there is no display, prints the recommendations.
 run:
@@ -87,6 +87,10 @@ screenshots: window
 # Refits the speed coefficients to the measurements.
 fit:
 	go run $(TAGS) ./internal/tools/fit
+
+# Prints what each term of the speed formulas is worth in cross-validation.
+ablate:
+	go run $(TAGS) ./internal/tools/ablate
 
 # Holds sizes and memory against the real llama.cpp.
 oracle: $(LLAMA)/bin/llama-server

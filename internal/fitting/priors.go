@@ -14,6 +14,8 @@ type Priors struct {
 	// Values holds each term's value for the scopes AnyGPU and AnyCPU.
 	Values  map[speed.Scope]*speed.Coefficients
 	Freedom speed.Coefficients
+	// Idle is the value at which a term drops out of the formulas.
+	Idle speed.Coefficients
 	// Levels is the spread of a factor, by the first word of its scope.
 	Levels map[string]float64
 	// Noise is the scale of a measurement's own error, and Quirk the spread of
@@ -33,15 +35,15 @@ func DefaultPriors() Priors {
 	p := Priors{
 		Values: map[speed.Scope]*speed.Coefficients{speed.AnyGPU: {}, speed.AnyCPU: {}},
 		Levels: map[string]float64{
-			"gpu": 0.7, "cpu": 0.5, "backend": 0.35, "family": 0.27, "driver": 0.25, "generation": 0.18, "build": 0.18,
-			"runtime": 0.4, "kind": 0.2, "era": 0.7,
+			"gpu": 0.35, "cpu": 0.5, "backend": 0.3, "family": 0.22, "driver": 0.25, "generation": 0.22, "build": 0.22,
+			"runtime": 0.3, "port": 0.3, "kind": 0.2, "era": 0.5,
 		},
 		Noise: 0.06, Quirk: 0.025, PrefillNoise: 1.6, Crowd: 40,
 	}
 	for _, r := range csvrows.Read(strings.NewReader(priorsText)) {
 		if term, ok := speed.TermNamed(r.Text("term")); ok { // a test checks that every term was read
 			p.Values[speed.AnyGPU][term], p.Values[speed.AnyCPU][term] = r.Number("gpu"), r.Number("cpu")
-			p.Freedom[term] = r.Number("freedom")
+			p.Freedom[term], p.Idle[term] = r.Number("freedom"), r.Number("idle")
 		}
 	}
 	return p

@@ -17,13 +17,9 @@ const coverage = 0.815
 const leastSpread = 0.05
 
 // FitSpread sizes the doubts so that ranges hold the results. It is a quantile
-// regression, in which a device with many rows counts less for each.
+// regression.
 func FitSpread(results []Result) (spread speed.Spread) {
-	const crowd = 200
-	rows := map[string]float64{}
-	for _, r := range results {
-		rows[r.Device]++
-	}
+	weight := weights(results)
 	spreadAt := func(x []float64) (s speed.Spread) {
 		for i := range s {
 			s[i] = math.Hypot(leastSpread, x[i])
@@ -35,7 +31,7 @@ func FitSpread(results []Result) (spread speed.Spread) {
 		for i := range results {
 			r := &results[i]
 			outside := math.Abs(r.LogError) - math.Log(s.Factor(&r.Doubts))
-			sum += max(coverage*outside, (coverage-1)*outside) / (1 + rows[r.Device]/crowd)
+			sum += max(coverage*outside, (coverage-1)*outside) * weight[i]
 		}
 		return sum
 	}
@@ -54,4 +50,17 @@ func FitSpread(results []Result) (spread speed.Spread) {
 		spread[i] = fourDigits(value)
 	}
 	return spread
+}
+
+// weights lets a device with many rows count less for each.
+func weights(results []Result) (weights []float64) {
+	const crowd = 200
+	rows := map[string]float64{}
+	for _, r := range results {
+		rows[r.Device]++
+	}
+	for _, r := range results {
+		weights = append(weights, 1/(1+rows[r.Device]/crowd))
+	}
+	return weights
 }

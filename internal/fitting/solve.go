@@ -12,10 +12,17 @@ import (
 // Fit finds the most probable coefficients. It retunes the samples' devices.
 func Fit(samples []*Sample, priors Priors) *speed.Table {
 	p := newProblem(samples, &priors)
-	x := make([]float64, len(p.unknowns))
-	damping := 4.0
-	// The loss has local minima, so it starts wide and narrows.
-	for _, widening := range []float64{8, 8, 4, 4, 2, 2, 1, 1, 1, 1, 1, 1} {
+	return p.table(p.solve(), &priors)
+}
+
+// solve starts wide and narrows, since the loss has local minima.
+func (p *problem) solve() []float64 {
+	return p.descend(make([]float64, len(p.unknowns)), 4, 8, 8, 4, 4, 2, 2, 1, 1, 1, 1, 1, 1)
+}
+
+// descend takes one step from x for each widening of the loss.
+func (p *problem) descend(x []float64, damping float64, widenings ...float64) []float64 {
+	for _, widening := range widenings {
 		p.linearize(x)
 		before := p.objective(x, widening)
 		for range 4 {
@@ -26,7 +33,7 @@ func Fit(samples []*Sample, priors Priors) *speed.Table {
 			damping = 4*damping + 0.5
 		}
 	}
-	return p.table(x, &priors)
+	return x
 }
 
 // loss is a Student's t with three degrees of freedom, and its derivative: a

@@ -15,8 +15,8 @@ type Study struct {
 	Seen, NewDevice, NewModel, NewFamily []Result
 }
 
-// folds is how many fits a cross-validation makes.
-const folds = 10
+// Folds is how many fits a cross-validation makes.
+const Folds = 10
 
 // NewStudy fits the coefficients and their ranges. It is deterministic.
 func NewStudy() (*Study, error) {
@@ -29,10 +29,10 @@ func NewStudy() (*Study, error) {
 	var s Study
 	var both sync.WaitGroup
 	both.Go(func() {
-		s.NewFamily = CrossValidate(others, DefaultPriors(), ByFamily, folds)
-		s.NewModel = CrossValidate(others, DefaultPriors(), ByModel, folds)
+		s.NewFamily = CrossValidate(others, DefaultPriors(), ByFamily, Folds)
+		s.NewModel = CrossValidate(others, DefaultPriors(), ByModel, Folds)
 	})
-	s.NewDevice = CrossValidate(samples, DefaultPriors(), ByDevice, folds)
+	s.NewDevice = CrossValidate(samples, DefaultPriors(), ByDevice, Folds)
 	s.Table = Fit(samples, DefaultPriors())
 	s.Seen = Judge(s.Table, samples)
 	both.Wait()

@@ -2,6 +2,7 @@ package fitting
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 )
@@ -17,19 +18,30 @@ func ByFamily(s *Sample) string { return s.Family }
 
 // CrossValidate forecasts each sample from a fit that saw nothing of its group.
 func CrossValidate(samples []*Sample, priors Priors, groupOf func(*Sample) string, folds int) (results []Result) {
-	foldOf := deal(samples, groupOf, folds)
-	for fold := range folds {
-		var seen, unseen []*Sample
-		for _, s := range samples {
-			if foldOf[groupOf(s)] == fold {
-				unseen = append(unseen, s)
-			} else {
-				seen = append(seen, s)
-			}
-		}
+	for seen, unseen := range split(samples, groupOf, folds) {
 		results = append(results, Judge(Fit(seen, priors), unseen)...)
 	}
 	return results
+}
+
+// split gives, for each fold, the samples outside it and those in it.
+func split(samples []*Sample, groupOf func(*Sample) string, folds int) iter.Seq2[[]*Sample, []*Sample] {
+	foldOf := deal(samples, groupOf, folds)
+	return func(yield func(seen, unseen []*Sample) bool) {
+		for fold := range folds {
+			var seen, unseen []*Sample
+			for _, s := range samples {
+				if foldOf[groupOf(s)] == fold {
+					unseen = append(unseen, s)
+				} else {
+					seen = append(seen, s)
+				}
+			}
+			if !yield(seen, unseen) {
+				return
+			}
+		}
+	}
 }
 
 // deal hands the groups round the folds, the largest first.

@@ -96,7 +96,6 @@ func gpuFields(i int, gpu *catalog.GPU) []field {
 		{ofGPU, i, "bandwidth", "Bandwidth", "sets how fast a model writes", numberAt(&gpu.Bandwidth, settings.GBs, 1, mostBandwidth), nil},
 		{ofGPU, i, "compute", "Compute", "FP32; sets how fast it reads", numberAt(&gpu.Compute, settings.TFLOPS, 0.01, 10_000), nil},
 		{ofGPU, i, "generation", "Generation", "", word{&gpu.Generation, generations(false)}, nil},
-		{ofGPU, i, "clock", "Clock", "", numberAt(&gpu.Clock, settings.GHz, 100, 20_000), nil},
 		{ofGPU, i, "power", "Power limit", "", numberAt(&gpu.Power, settings.Watts, 1, 10_000), nil},
 	}
 	if gpu.Unified() {

@@ -1,5 +1,8 @@
 package speed
 
+// stateTraffic is the bytes that a value of recurrent state moves: F32, read and written.
+const stateTraffic = 8
+
 // Decode is the time of one step in which each of a batch of conversations
 // gets a token.
 func (r *Run) Decode(recall *Recall, batch int) (cost Cost) {
@@ -22,8 +25,7 @@ func (r *Run) decode(cost *Cost, recall *Recall, batch int) {
 	if len(r.GPUs) > 0 {
 		// Experts in RAM send each such layer to the CPU and back.
 		crossings := r.Graph.ExpertLayers * max(r.HostExperts-r.HostLayers, 0)
-		cost.Transfer += c[CrossingTime]*crossings + c[SplitLayerTime]*r.Graph.Layers*float64(min(r.Cards-1, 1)) +
-			c[HopTime]*float64(r.Cards-1)
+		cost.Transfer += c[CrossingTime]*crossings + c[HopTime]*float64(r.Cards-1)
 	}
 }
 
@@ -32,18 +34,17 @@ func (r *Run) decodeOn(cost *Cost, d *Device, p portion, recall *Recall, batch f
 	if p.layers > 0 {
 		d.multiplyVectors(cost, &w.Dense, p.layers, c[ReadWaste], batch)
 		r.attendOn(cost, d, recall, p.layers*batch)
-		steps := g.SmallSteps*c[SmallStepTime] + g.Layers*c[LayerTime] + g.RecurrentLayers*c[RecurrentLayerTime] +
+		steps := g.SmallSteps*c[SmallStepTime] + g.RecurrentLayers*c[RecurrentLayerTime] +
 			g.ScanLayers*c[ScanLayerTime] + g.LatentLayers*c[LatentLayerTime] + g.Mixers*c[MixerTime] + g.ExpertLayers*c[RoutingTime]
 		if !r.FlashAttention {
 			steps += (g.Layers - g.RecurrentLayers) * c[PlainLayerTime]
 		}
 		cost.Fixed += p.layers * steps * d.pace
-		cost.Memory += p.layers * batch * g.State * 8 * c[StatePasses] / d.reach
+		cost.Memory += p.layers * batch * g.State * stateTraffic / d.Bandwidth
 	}
 	if p.experts > 0 && w.Experts.Count > 0 {
-		touched := r.expertsTouched(batch, c[RouterFavour])
+		touched := r.expertsTouched(batch)
 		d.multiplyVectors(cost, &w.Experts, p.experts*touched, c[ReadWaste]+c[ExpertWaste], batch/touched)
-		cost.Fixed += p.experts * g.Routes * batch * c[RouteTime] * d.pace
 		cost.Fixed -= p.experts * (touched - 1) * w.Experts.Count * c[LaunchTime] * d.pace // one launch serves all
 	}
 	if p.output > 0 {
@@ -51,17 +52,17 @@ func (r *Run) decodeOn(cost *Cost, d *Device, p portion, recall *Recall, batch f
 	}
 }
 
-// multiplyVectors adds the time to pass a few tokens through matrices. Vector
-// kernels pay for each token; matrix kernels pay for a whole tile of them.
+// multiplyVectors adds the time to pass a few tokens through matrices. Further
+// tokens take vector or matrix kernels, whichever are faster.
 func (d *Device) multiplyVectors(cost *Cost, m *Matrices, times, waste, tokens float64) {
 	c := &d.Coefficients
 	ideal := m.Bytes / d.Bandwidth
-	read := m.Bytes * (1 + waste) / d.reach
-	arithmetic := m.weighted(c, UnpackFloat) * c[Unpack] / d.vector
+	read := ideal * (1 + waste)
+	arithmetic := m.unpacked(c) * c[Unpack] / d.vector
 	if tokens > 1 {
 		weights := m.total()
 		byVector := (tokens - 1) * weights * c[VectorTokenOps] / d.vector
-		byTile := weights * (c[TileOps]/d.vector + tokens*c[TileTokenOps]/d.matrix)
+		byTile := tokens * weights * c[TileTokenOps] / d.matrix
 		arithmetic += byVector * byTile / overlap(byVector, byTile) // about the less of the two
 	}
 	cost.Ideal += times * ideal
@@ -73,21 +74,21 @@ func (d *Device) multiplyVectors(cost *Cost, m *Matrices, times, waste, tokens f
 func (r *Run) attendOn(cost *Cost, d *Device, recall *Recall, times float64) {
 	c := &d.Coefficients
 	bytes := recall.Elements * r.CacheBytes
-	read := (bytes*(1+c[CacheWaste]) + 2*recall.Index*c[IndexPasses]) / d.reach
-	ops := c[AttendOps] * (recall.Narrow + recall.Wide*c[AttendWide] + recall.Latent*c[AttendLatent])
+	read := (bytes + 2*recall.Index*c[IndexPasses]) / d.Bandwidth
+	ops := recall.Products * c[AttendOps]
 	if !r.FlashAttention {
-		ops = (recall.Narrow + recall.Wide + recall.Latent) * c[AttendPlainOps]
+		ops = recall.Products * c[AttendPlainOps]
 	}
 	if r.quantizedCache() {
 		ops += recall.Elements * c[CacheUnpackOps]
 	}
 	cost.Ideal += times * bytes / d.Bandwidth
-	cost.Attention += times * (read + ops/d.vector - bytes/d.Bandwidth)
+	cost.Attention += times * (overlap(read, ops/d.vector) - bytes/d.Bandwidth)
 }
 
 // BytesRead is what a step reads of the weights and the cache, on all devices.
 func (r *Run) BytesRead(recall *Recall, batch int) float64 {
 	w := r.Weights
-	touched := r.expertsTouched(float64(batch), r.lead().Coefficients[RouterFavour])
+	touched := r.expertsTouched(float64(batch))
 	return w.Dense.Bytes + touched*w.Experts.Bytes + w.Output.Bytes + float64(batch)*recall.Elements*r.CacheBytes
 }

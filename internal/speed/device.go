@@ -1,7 +1,6 @@
 package speed
 
 import (
-	"cmp"
 	"math"
 	"sync"
 
@@ -20,22 +19,18 @@ type Device struct {
 	// Assumed says that the bandwidth or the compute is an assumption.
 	Assumed bool
 
+	// A CPU's clock and cores.
 	clock                  catalog.MHz
 	cores, efficiencyCores float64
-	measured               bool
 	// unitClocks is a GPU's units times its clock, and hunger how much more of that
 	// each watt must feed than is usual in its generation.
 	unitClocks, hunger float64
 	// The operations that it sustains: in generation, and in prefill as plain code
 	// and in matrix kernels.
 	vector, shader, matrix float64
-	// reach is the bandwidth that the device can ask for, and pace the factor on
-	// its fixed costs.
-	reach, pace float64
+	// pace is the factor on its fixed costs.
+	pace float64
 }
-
-// referenceClock is the clock for which fixed costs are stated.
-const referenceClock catalog.MHz = 2000
 
 // NewGPU describes a GPU. An integrated one may take its bandwidth from the RAM.
 func NewGPU(gpu catalog.GPU, ram catalog.RAM, backend catalog.Backend, runtime string) *Device {
@@ -48,7 +43,6 @@ func NewGPU(gpu catalog.GPU, ram catalog.RAM, backend catalog.Backend, runtime s
 		unitClocks: float64(gpu.Compute.Value) * 1e12 / generation.FP32Ops,
 		hunger:     hungerOf(gpu),
 		Assumed:    bandwidth.Origin == catalog.Assumed || gpu.Compute.Origin == catalog.Assumed,
-		clock:      cmp.Or(gpu.Clock.Value, referenceClock),
 	}
 	d.Tune(fittedFor(d.Class))
 	return d
@@ -83,7 +77,6 @@ func NewCPU(cpu catalog.CPU, ram catalog.RAM, threads int, runtime string) *Devi
 		Assumed:   bandwidth.Origin == catalog.Assumed,
 		clock:     cpu.Clock.Value,
 		cores:     float64(cpu.Cores.Value), efficiencyCores: float64(cpu.EfficiencyCores.Value),
-		measured: ram.Reached.Known(),
 	}
 	if threads > 0 {
 		d.cores = min(d.cores, float64(threads))
@@ -104,31 +97,23 @@ func (d *Device) Tune(coefficients Coefficients) {
 }
 
 func (d *Device) tuneGPU() {
-	// referenceSize is 50 units at the reference clock.
-	const referenceSize = 1e11
 	c, g := &d.Coefficients, d.Generation
 	// A card that is short of power cannot hold its rated clock.
-	held := math.Pow(d.hunger, -c[TokenThrottle])
-	filled := d.unitClocks * math.Pow(d.hunger, -c[PromptThrottle]) * math.Pow(d.unitClocks/referenceSize, -min(c[Saturation], 0.9))
-	d.vector, d.shader, d.matrix = d.unitClocks*held*g.ShaderOps, filled*g.ShaderOps, filled*g.MatrixOps
-	d.pace = (1 + c[ClockShare]*float64(referenceClock/d.clock)/held) / (1 + c[ClockShare])
-	d.reach = d.Bandwidth
-	d.vector, d.pace = d.vector/c[TokenPace], d.pace*c[TokenPace]
-	d.shader, d.matrix = d.shader/c[PromptPace], d.matrix/c[PromptPace]
+	generating := d.unitClocks * math.Pow(d.hunger, -c[TokenThrottle]) / c[TokenPace]
+	reading := d.unitClocks * math.Pow(d.hunger, -c[PromptThrottle])
+	d.vector, d.shader, d.matrix = generating*g.ShaderOps, reading*g.ShaderOps, reading*g.MatrixOps
+	d.pace = c[TokenPace]
 }
 
 func (d *Device) tuneCPU() {
-	c := &d.Coefficients
-	cores := d.cores + d.efficiencyCores*min(c[EfficiencyCore], 1)
+	c, cores := &d.Coefficients, d.cores+d.efficiencyCores
+	// Every step ends at a barrier, which takes longer with more threads, and at
+	// which full cores wait for the slower ones.
+	d.pace = 1 + c[ThreadWait]*cores
+	if d.cores > 0 {
+		cores = d.cores + d.efficiencyCores*min(c[EfficiencyCore], 1)
+	}
 	unitClocks := cores * float64(d.clock) * 1e6
 	d.shader, d.matrix = unitClocks*d.Generation.ShaderOps, unitClocks*d.Generation.MatrixOps
-	// Every step ends at a barrier, which takes longer with more threads.
-	d.vector, d.pace = d.shader, 1+c[ThreadWait]*(d.cores+d.efficiencyCores)
-	if d.measured {
-		// A measurement has already paid for the waste.
-		d.reach = d.Bandwidth * min(c[MeasuredReach], 1+c[ReadWaste])
-		return
-	}
-	// Each core keeps only so many reads in flight, so few cores cannot fill many channels.
-	d.reach = 1 / math.Cbrt(math.Pow(d.Bandwidth, -3)+math.Pow(cores*c[CoreBandwidth], -3))
+	d.vector = d.shader
 }

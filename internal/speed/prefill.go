@@ -64,9 +64,9 @@ func (r *Run) pipelined(batches float64, lead *Device) float64 {
 func (r *Run) streamTo(d *Device, recall *Recall, tokens float64) float64 {
 	c, w := &d.Coefficients, r.Weights
 	bytes := r.HostLayers*(w.Dense.Bytes+recall.Elements*r.CacheBytes) +
-		r.HostExperts*w.Experts.Bytes*r.expertsTouched(tokens, c[PromptFavour])
-	// Memory that is not pinned passes through a staging buffer on its way.
-	return bytes * ((1+c[LinkWaste])/d.Link + c[StagingPasses]/r.CPU.Bandwidth)
+		r.HostExperts*w.Experts.Bytes*r.expertsTouched(tokens)
+	// A fast link waits for the RAM.
+	return bytes * overlap((1+c[LinkWaste])/d.Link, (1+r.CPU.Coefficients[ReadWaste])/r.CPU.Bandwidth)
 }
 
 func (r *Run) prefillOn(cost *Cost, d *Device, recall *Recall, tokens, share float64) {
@@ -74,12 +74,12 @@ func (r *Run) prefillOn(cost *Cost, d *Device, recall *Recall, tokens, share flo
 	d.multiplyMatrices(cost, &w.Dense, share, 1, tokens+c[TileTokens])
 	if w.Experts.Count > 0 {
 		// Each expert gets few of the tokens, and still pays for a whole tile.
-		touched := r.expertsTouched(tokens, c[PromptFavour])
+		touched := r.expertsTouched(tokens)
 		d.multiplyMatrices(cost, &w.Experts, share, touched, c[ExpertOps]*tokens+touched*c[ExpertTileTokens])
-		cost.Fixed += share * g.Routes * (tokens*c[RouteTokenOps]/d.shader + touched*c[ExpertLaunchTime])
+		cost.Fixed += share * g.Routes * touched * c[ExpertLaunchTime]
 	}
 	cost.Ideal += share * w.Output.Bytes / d.Bandwidth
-	cost.Memory += share * tokens * g.Activations * 4 * c[ActivationPasses] / d.reach
+	cost.Memory += share * tokens * g.Activations * 4 * c[ActivationPasses] / d.Bandwidth
 	cost.Compute += share * tokens * ((g.State-g.ScanState)*c[StateOps] + g.ScanState*c[ScanOps] + g.Mixers*c[MixerOps]) / d.shader
 	cost.Fixed += share * (w.Dense.Count + w.Experts.Count + g.SmallSteps) * c[BatchLaunchTime] * d.pace
 	cost.Attention += share * tokens * r.attendBatch(d, recall)
@@ -90,21 +90,16 @@ func (r *Run) prefillOn(cost *Cost, d *Device, recall *Recall, tokens, share flo
 func (d *Device) multiplyMatrices(cost *Cost, m *Matrices, share, reads, tokens float64) {
 	c := &d.Coefficients
 	read := reads * m.Bytes / d.Bandwidth
-	arithmetic := 2 * tokens * m.weighted(c, MultiplyFloat) * (c[MatrixOps]/d.matrix + c[ShaderOps]/d.shader)
+	arithmetic := 2 * tokens * m.multiplied(c) * (c[MatrixOps]/d.matrix + c[ShaderOps]/d.shader)
 	cost.Ideal += share * read
 	cost.Compute += share * (overlap(read, arithmetic) - read)
 }
 
 func (r *Run) attendBatch(d *Device, recall *Recall) float64 {
 	c := &d.Coefficients
-	index := recall.Index * c[IndexOps] / d.shader
 	if !r.FlashAttention {
 		// The scores go out to memory and back.
-		return index + 2*(recall.Narrow+recall.Wide+recall.Latent)*c[PlainOps]/d.matrix + recall.Scores*4*c[ScorePasses]/d.reach
+		return 2*recall.Products*c[PlainOps]/d.matrix + recall.Scores*4*c[ScorePasses]/d.Bandwidth
 	}
-	ops := 2 * c[FlashOps] * (recall.Narrow + recall.Wide*c[FlashWide] + recall.Latent*c[FlashLatent])
-	if r.quantizedCache() {
-		ops *= c[FlashQuantized]
-	}
-	return index + ops/d.matrix + recall.Scores*c[SoftmaxOps]/d.shader
+	return 2*recall.Products*c[FlashOps]/d.matrix + recall.Scores*c[SoftmaxOps]/d.shader
 }

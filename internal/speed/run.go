@@ -82,18 +82,16 @@ func (r *Run) usesHost() bool { return r.HostLayers+r.HostExperts+r.HostOutput >
 
 func (r *Run) quantizedCache() bool { return r.CacheBytes < 2 }
 
-// expertsTouched is how many times one token's experts a batch reads. Routers
-// favour some experts, so that a batch counts as fewer independent draws.
-func (r *Run) expertsTouched(tokens, favour float64) float64 {
+// expertsTouched is how many times one token's experts a batch reads.
+func (r *Run) expertsTouched(tokens float64) float64 {
 	sparsity := r.Graph.Sparsity
 	if tokens <= 1 || sparsity == 0 || sparsity == 1 {
 		return 1
 	}
-	draws := 1 + (tokens-1)/(1+favour)
-	// A rational stand-in for 1 - (1 - sparsity)^draws, with its value at one
-	// draw and a longer tail: the experts that are seldom chosen.
-	return draws / (1 + sparsity*(draws-1))
+	// A rational stand-in for 1 - (1 - sparsity)^tokens, with its value at one
+	// token and a longer tail: routers seldom choose some of the experts.
+	return tokens / (1 + sparsity*(tokens-1))
 }
 
 // overlap is the time of two things that a device does at once, imperfectly.
-func overlap(a, b float64) float64 { return math.Sqrt(math.Sqrt(a*a*a*a + b*b*b*b)) }
+func overlap(a, b float64) float64 { return math.Sqrt(a*a + b*b) }

@@ -31,8 +31,8 @@ func TestRecallCountsWhatEachKindReads(t *testing.T) {
 func TestAnUnmeasuredGenerationBorrowsFromTheNearest(t *testing.T) {
 	table := NewTable()
 	table.Set(AnyGPU, ReadWaste, 0.1)
-	table.Set("generation ada", ReadWaste, 4)
-	for generation, want := range map[string]float64{"ada": 0.4, "blackwell": 0.2, "rdna2": 0.1} {
+	table.Set("generation ada", ReadWaste, 16)
+	for generation, want := range map[string]float64{"ada": 1.6, "blackwell": 0.2, "rdna2": 0.1} {
 		class := Class{Generation: catalog.GenerationNamed(generation), Backend: catalog.Vulkan, Kind: catalog.Desktop}
 		if got := table.Coefficients(class)[ReadWaste]; math.Abs(got-want) > 1e-12 {
 			t.Errorf("%s gets %g, want %g", generation, got, want)

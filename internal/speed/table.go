@@ -47,7 +47,7 @@ func (c Class) Scopes() []Scope {
 		}
 	}
 	if c.Runtime != "" {
-		scopes = append(scopes, Scope("runtime "+c.Runtime+" "+string(scopes[0])))
+		scopes = append(scopes, Scope("runtime "+c.Runtime+" "+string(scopes[0])), Scope("port "+c.Runtime+" "+g.Family))
 	}
 	return scopes
 }
@@ -91,9 +91,9 @@ func (t *Table) Coefficients(class Class) (c Coefficients) {
 			c[term] *= factor
 		}
 		if level := scope.Level(); t.Factors[scope] == nil && (level == "generation" || level == "build") {
-			// Half of what sets a generation apart carries over to the next.
+			// A quarter of what sets a generation apart carries over to the next.
 			for term, factor := range t.Factors[lent[i]] {
-				c[term] *= math.Sqrt(factor)
+				c[term] *= math.Pow(factor, 0.25)
 			}
 		}
 	}

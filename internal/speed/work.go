@@ -7,13 +7,11 @@ import "tokcast/catalog"
 // Kernel is a group of encodings that cost about the same to unpack.
 type Kernel int
 
-// The kernels, in the order of their terms.
+// The kernels. Block is for plain blocks of four to eight bits.
 const (
 	Float Kernel = iota
 	BFloat
-	Byte
-	Nibble
-	FP4
+	Block
 	KQuant
 	LowKQuant
 	Codebook
@@ -25,12 +23,8 @@ func KernelOf(e *catalog.Encoding) Kernel {
 	switch e.Kernel {
 	case "bfloat":
 		return BFloat
-	case "byte":
-		return Byte
-	case "nibble":
-		return Nibble
-	case "fp4":
-		return FP4
+	case "block":
+		return Block
 	case "k":
 		return KQuant
 	case "low-k":
@@ -47,14 +41,18 @@ type Matrices struct {
 	Weights      [kernelCount]float64
 }
 
-// weighted sums the weights, each at its kernel's cost. The costs are the terms
-// from first on.
-func (m *Matrices) weighted(c *Coefficients, first Term) (sum float64) {
-	costs := (*[kernelCount]float64)(c[first:])
-	for k := range m.Weights {
-		sum += m.Weights[k] * costs[k]
-	}
-	return sum
+// unpacked sums the weights, each at its kernel's cost in generation.
+func (m *Matrices) unpacked(c *Coefficients) float64 {
+	w := &m.Weights
+	return w[Block] + w[KQuant] + w[Float]*c[UnpackFloat] + w[BFloat]*c[UnpackBFloat] +
+		w[LowKQuant]*c[UnpackLowKQuant] + w[Codebook]*c[UnpackCodebook]
+}
+
+// multiplied sums the weights, each at its kernel's cost in prefill.
+func (m *Matrices) multiplied(c *Coefficients) float64 {
+	w := &m.Weights
+	return w[Block] + w[KQuant]*c[MultiplyKQuant] + w[Float]*c[MultiplyFloat] + w[BFloat]*c[MultiplyBFloat] +
+		w[LowKQuant]*c[MultiplyLowKQuant] + w[Codebook]*c[MultiplyCodebook]
 }
 
 func (m *Matrices) total() (sum float64) {
@@ -93,9 +91,8 @@ type Graph struct {
 type Recall struct {
 	// Elements is the cache that it reads, and Scores its entries times the heads.
 	Elements, Scores float64
-	// Multiplications, by the sort of kernel that makes them: for heads of up to
-	// 128 values, for wider ones, and for a latent cache.
-	Narrow, Wide, Latent float64
+	// Products is the multiplications that it makes.
+	Products float64
 	// Index is the index keys that sparse attention reads to choose its entries.
 	Index float64
 }
@@ -123,14 +120,7 @@ func (r *Recall) Add(a *catalog.Attention, layers, from, to float64) {
 	entries = layers * (entries + distant)
 	r.Elements += entries * float64(a.EntryWidth())
 	r.Scores += entries * float64(a.Heads)
-	switch products := entries * float64(a.Heads*(a.KeyDim+a.ValueDim)); {
-	case a.Kind == catalog.Latent:
-		r.Latent += products
-	case a.KeyDim > 128:
-		r.Wide += products
-	default:
-		r.Narrow += products
-	}
+	r.Products += entries * float64(a.Heads*(a.KeyDim+a.ValueDim))
 }
 
 // meanUpTo is the mean of min(x, limit) for x between from and to.
