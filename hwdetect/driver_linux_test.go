@@ -29,6 +29,8 @@ func installDriver(t testing.TB, flags ...string) (library string) {
 		t.Fatalf("%v: %s", err, output)
 	}
 	t.Setenv("LD_LIBRARY_PATH", dir)
+	t.Setenv("CUDA_VISIBLE_DEVICES", "") // for the end of the test to restore
+	_ = os.Unsetenv("CUDA_VISIBLE_DEVICES")
 	return library
 }
 
@@ -93,12 +95,34 @@ func TestFaultyDrivers(t *testing.T) {
 		"unknown":           {Warnings: []string{"NVML error 999"}},
 		"lost card":         {GPUs: card, Warnings: []string{"NVML error 15"}},
 		"wrong bus":         {GPUs: card, Warnings: []string{"368 GB/s"}},
+		"MIG":               {GPUs: card, Warnings: []string{"split into MIG instances"}},
+		"MIG pending":       {GPUs: card},
 		"crash at shutdown": {GPUs: card},
 		"GB10":              {GPUs: []wantGPU{{Name: "GB10", Unified: true, Memory: new(0.0), Bandwidth: new(273.0)}}},
 	} {
 		t.Run(fault, func(t *testing.T) {
 			t.Setenv("STUB_FAULT", fault)
 			w.check(t, driverAlone(t.Context()))
+		})
+	}
+}
+
+func TestHiddenGPUs(t *testing.T) {
+	installDriver(t)
+	t.Setenv("STUB_FAULT", "twins")
+	twins := []wantGPU{{Name: "4080 SUPER"}, {Name: "4080 SUPER"}}
+	for list, warnings := range map[string][]string{
+		"1, 0": nil, "GPU-8932f937,GPU-77": nil,
+		"1": {"shows 1 of the 2"}, "0,-1,1": {"shows 1 of the 2"}, "GPU-8932f937": {"shows 1 of the 2"},
+		"": {"hides every"}, "-1": {"hides every"}, "2": {"hides every"},
+	} {
+		t.Run(list, func(t *testing.T) {
+			t.Setenv("CUDA_VISIBLE_DEVICES", list)
+			readings := driverAlone(t.Context())
+			want{GPUs: twins, Warnings: warnings}.check(t, readings)
+			if text, _ := readings.MarshalJSON(); strings.Contains(string(text), "GPU-") {
+				t.Errorf("the readings identify a GPU: %s", text)
+			}
 		})
 	}
 }

@@ -15,6 +15,7 @@ func (c *computer) findNVIDIA() {
 		for _, d := range c.NVML.Devices {
 			c.addNVIDIA(d)
 		}
+		c.warnOfHiddenGPUs()
 	}
 	// Before JetPack 6, a Jetson has CUDA but no NVML.
 	if len(c.gpus) == 0 && strings.Contains(c.Board, "NVIDIA") && strings.Contains(c.Board, "Orin") {
@@ -47,6 +48,22 @@ func (c *computer) addNVIDIA(d probe.NVMLDevice) {
 	gpu.Link = detected(catalog.LinkBandwidth(d.PCIe, d.Lanes)).Or(gpu.Link)
 	gpu.Power = detected(catalog.Watts(d.Milliwatts) / 1000).Or(gpu.Power)
 	c.addCard(gpu, d.Memory)
+	if d.MIG {
+		c.warn("The %s is split into MIG instances, but the forecasts are for the whole card. "+
+			"Correct its memory, bandwidth and compute to your instance's share, which nvidia-smi -L names.", gpu.Name)
+	}
+}
+
+// warnOfHiddenGPUs leaves the GPUs in, since a runtime that runs as a service has an environment of its own.
+func (c *computer) warnOfHiddenGPUs() {
+	switch visible, all := c.NVML.Visible, len(c.NVML.Devices); {
+	case visible == nil || *visible >= all:
+	case *visible == 0:
+		c.warn("CUDA_VISIBLE_DEVICES hides every NVIDIA GPU, but the forecasts ignore it. Unset it before you start a runtime.")
+	default:
+		c.warn("CUDA_VISIBLE_DEVICES shows %d of the %d NVIDIA GPUs, but the forecasts ignore it. "+
+			"Unset it before you start a runtime, or forecast for those GPUs alone.", *visible, all)
+	}
 }
 
 // nvidiaChip finds a GB10 by its name and a Jetson by its board, since the

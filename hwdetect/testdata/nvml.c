@@ -43,12 +43,12 @@ typedef struct { char legacy[16]; unsigned domain, bus, device, id, subsystem; c
 
 static int give(unsigned *out, unsigned value) { *out = value; return 0; }
 
-int nvmlDeviceGetCount_v2(unsigned *count) { return give(count, fault("lost card") ? 2 : 1); }
+int nvmlDeviceGetCount_v2(unsigned *count) { return give(count, fault("lost card") || fault("twins") ? 2 : 1); }
 
 int nvmlDeviceGetHandleByIndex_v2(unsigned index, void **gpu) {
   static int card;
   *gpu = &card;
-  return index == 0 ? 0 : 15;
+  return index == 0 || fault("twins") ? 0 : 15;
 }
 
 int nvmlDeviceGetName(void *gpu, char *name, unsigned size) {
@@ -76,5 +76,6 @@ int nvmlDeviceGetNumGpuCores(void *gpu, unsigned *cores) { return give(cores, 10
 int nvmlDeviceGetMaxPcieLinkGeneration(void *gpu, unsigned *generation) { return give(generation, 4); }
 int nvmlDeviceGetMaxPcieLinkWidth(void *gpu, unsigned *lanes) { return give(lanes, 8); }
 int nvmlDeviceGetEnforcedPowerLimit(void *gpu, unsigned *milliwatts) { return give(milliwatts, 300000); }
+int nvmlDeviceGetMigMode(void *gpu, unsigned *current, unsigned *pending) { return give(current, fault("MIG")) + give(pending, fault("MIG pending")); }
 #endif
 #endif

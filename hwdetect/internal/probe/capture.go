@@ -114,6 +114,9 @@ type NVML struct {
 	Version string       `json:"version,omitzero"`
 	Missing []string     `json:"missing_functions,omitempty"`
 	Devices []NVMLDevice `json:"devices,omitempty"`
+	// Visible counts the GPUs in CUDA_VISIBLE_DEVICES, whose text may identify
+	// them. It is nil where that is not set.
+	Visible *int `json:"cuda_visible,omitzero"`
 }
 
 // NVMLDevice is one GPU. Its clock and link are the highest, not the idle ones.
@@ -132,6 +135,8 @@ type NVMLDevice struct {
 	PCIe       int `json:"pcie,omitzero"`
 	Lanes      int `json:"lanes,omitzero"`
 	Milliwatts int `json:"milliwatts,omitzero"`
+	// MIG says that the GPU is split into instances.
+	MIG bool `json:"mig,omitzero"`
 }
 
 // DXGI is Windows's list of graphics adapters.

@@ -88,6 +88,10 @@ func (s *nvmlSession) device(index int) NVMLDevice {
 		PCIe:       optional(s, "nvmlDeviceGetMaxPcieLinkGeneration", gpu.GetMaxPcieLinkGeneration),
 		Lanes:      optional(s, "nvmlDeviceGetMaxPcieLinkWidth", gpu.GetMaxPcieLinkWidth),
 		Milliwatts: int(optional(s, "nvmlDeviceGetEnforcedPowerLimit", gpu.GetEnforcedPowerLimit)),
+		MIG: optional(s, "nvmlDeviceGetMigMode", func() (bool, nvml.Return) {
+			current, _, status := gpu.GetMigMode()
+			return current == migEnabled, status
+		}),
 	}
 	if s.has("nvmlDeviceGetMemoryInfo") {
 		memory, status := gpu.GetMemoryInfo()

@@ -93,6 +93,7 @@ func (s *nvmlSession) device(index uintptr) NVMLDevice {
 	var (
 		name                [96]byte
 		clock, major, minor uint32
+		mig, pendingMIG     uint32
 		memory              struct{ total, free, _ uint64 }
 		pci                 struct { // nvmlPciInfo_t
 			_  [28]byte
@@ -104,12 +105,13 @@ func (s *nvmlSession) device(index uintptr) NVMLDevice {
 	s.call("nvmlDeviceGetPciInfo_v3", gpu, uintptr(unsafe.Pointer(&pci)))
 	s.call("nvmlDeviceGetMaxClockInfo", gpu, memoryClock, uintptr(unsafe.Pointer(&clock)))
 	s.call("nvmlDeviceGetCudaComputeCapability", gpu, uintptr(unsafe.Pointer(&major)), uintptr(unsafe.Pointer(&minor)))
+	s.call("nvmlDeviceGetMigMode", gpu, uintptr(unsafe.Pointer(&mig)), uintptr(unsafe.Pointer(&pendingMIG)))
 	d := NVMLDevice{
 		Name: windows.ByteSliceToString(name[:]), ID: nvmlID(pci.id),
 		MemoryMHz: catalog.MHz(clock), BusBits: number("nvmlDeviceGetMemoryBusWidth"),
 		Capability: int(10*major + minor), Cores: number("nvmlDeviceGetNumGpuCores"),
 		PCIe: number("nvmlDeviceGetMaxPcieLinkGeneration"), Lanes: number("nvmlDeviceGetMaxPcieLinkWidth"),
-		Milliwatts: number("nvmlDeviceGetEnforcedPowerLimit"),
+		Milliwatts: number("nvmlDeviceGetEnforcedPowerLimit"), MIG: mig == migEnabled,
 	}
 	status := s.call("nvmlDeviceGetMemoryInfo", gpu, uintptr(unsafe.Pointer(&memory)))
 	d.setMemory(status, memory.total, memory.free)
