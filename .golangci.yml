@@ -23,11 +23,11 @@ linters:
             - {pkg: tokcast/internal/cli, desc: what both programs need has a package of its own}
             - {pkg: github.com/spf13/cobra, desc: commands belong in internal/cli}
         catalog:
-          files: ["${base-path}/catalog/**", "${base-path}/internal/names/**", "${base-path}/internal/csvrows/**", "!$test"]
-          allow: [$gostd, tokcast/internal/names, tokcast/internal/csvrows, github.com/agnivade/levenshtein]
+          files: ["${base-path}/catalog/**", "${base-path}/internal/names/**", "${base-path}/internal/csvrows/**", "${base-path}/internal/ggml/**", "!$test"]
+          allow: [$gostd, tokcast/internal/ggml, tokcast/internal/names, tokcast/internal/csvrows, github.com/agnivade/levenshtein]
         estimator:
-          files: ["${base-path}/estimator/**", "${base-path}/internal/speed/**", "!$test"]
-          allow: [$gostd, tokcast/catalog$, tokcast/internal/speed$, gonum.org]
+          files: ["${base-path}/estimator/**", "${base-path}/internal/speed/**", "${base-path}/internal/mix/**", "!$test"]
+          allow: [$gostd, tokcast/catalog$, tokcast/internal/speed$, tokcast/internal/mix$, tokcast/internal/ggml$, tokcast/internal/csvrows$, gonum.org]
           deny:
             - {pkg: os, desc: the estimator does no I/O}
             - {pkg: net, desc: the estimator does no I/O}

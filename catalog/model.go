@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"tokcast/internal/ggml"
 )
 
 // Model is everything that a forecast needs to know of a language model.
@@ -128,7 +130,7 @@ func (m *Model) Validate() error {
 		return fmt.Errorf("it has %d layers; the limit is 1 to %d", m.Depth(), maxDepth)
 	case len(m.Layers) > len(layerLetters) || strings.Trim(m.Order, layerLetters[:len(m.Layers)]) != "":
 		return errors.New("its order names a layer that it does not describe")
-	case m.ExpertEncoding != "" && FindEncoding(m.ExpertEncoding) == nil:
+	case m.ExpertEncoding != "" && ggml.Named(m.ExpertEncoding) == nil:
 		return fmt.Errorf("its experts' encoding, %q, is unknown", m.ExpertEncoding)
 	}
 	weights, err := checkTensors(m.Lookups)

@@ -1,62 +1,22 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
 	"tokcast/internal/names"
 )
 
-// Encoding is one way to store weights.
-type Encoding struct {
-	Name string
-	// Kernel names the group of encodings that cost about the same to unpack.
-	Kernel       string
-	block, bytes int
-	bits         float64
-	fallback     string
-}
-
-// Bits is what one weight costs.
-func (e *Encoding) Bits() float64 { return e.bits }
-
-// Size is the size of a tensor in this encoding.
-func (e *Encoding) Size(t Tensor) Bytes { return Bytes(t.Params() / int64(e.block) * int64(e.bytes)) }
-
-// forWidth falls back to the first encoding whose blocks fill a row.
-func (e *Encoding) forWidth(width int) *Encoding {
-	for width&(e.block-1) != 0 { // blocks are powers of two
-		e = FindEncoding(e.fallback)
-	}
-	return e
-}
-
-var encodings = sync.OnceValue(func() map[string]*Encoding {
-	byName := map[string]*Encoding{}
-	for _, e := range readTable("encodings.csv", func(r row) *Encoding {
-		block, bytes := r.Number("block"), r.Number("bytes")
-		return &Encoding{r.Text("name"), r.Text("kernel"), int(block), int(bytes), 8 * bytes / block, r.Text("fallback")}
-	}) {
-		byName[e.Name] = e
-	}
-	return byName
-})
-
-// FindEncoding finds an encoding by ggml's name for it, or gives nil.
-func FindEncoding(name string) *Encoding { return encodings()[name] }
-
-// Quant is a quantization: a recipe that gives each tensor an encoding.
+// Quant is a quantization: a way to make a model smaller, such as Q4_K_M.
 type Quant struct {
 	Name string
 	// Kind is the stock quantization nearest to a publisher's own mix, and
 	// otherwise the name itself.
 	Kind  string
 	offer string
-	base  *Encoding
-	rules [roleCount][]rule
 }
 
 // MLX reports whether the quantization is for Apple's MLX rather than a GGUF file.
@@ -66,17 +26,9 @@ func (q *Quant) MLX() bool { return strings.HasPrefix(q.Name, "MLX") }
 func (q *Quant) Staple() bool { return q.offer == "staple" }
 
 var allQuants = sync.OnceValue(func() []*Quant {
-	stock := readTable("quants.csv", func(r row) *Quant {
-		q := &Quant{Name: r.Text("name"), Kind: r.Text("name"), offer: r.Text("offer"), base: FindEncoding(r.Text("base"))}
-		q.addRules(r.Text("rules"))
-		return q
+	return readTable("quants.csv", func(r row) *Quant {
+		return &Quant{Name: r.Text("name"), Kind: cmp.Or(r.Text("kind"), r.Text("name")), offer: r.Text("offer")}
 	})
-	return append(stock, readTable("quant-variants.csv", func(r row) *Quant {
-		q := *stock[slices.IndexFunc(stock, func(q *Quant) bool { return q.Name == r.Text("kind") })]
-		q.Name, q.offer = r.Text("name"), "known"
-		q.addRules(r.Text("rules"))
-		return &q
-	})...)
 })
 
 // Quants lists the quantizations of the model that exist or that stock tools can

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"tokcast/internal/ggml"
 )
 
 // Source says where a model that is not in the catalog was read.
@@ -51,41 +53,6 @@ func (m *Model) ownQuants() (offered []*Quant) {
 	return offered
 }
 
-// Sites places every tensor of the model. Those of a model that was read from a
-// GGUF file keep their real encodings under that file's quantization.
-func (m *Model) Sites() Sites {
-	sites := m.sites()
-	s := m.Source
-	if s == nil || s.Quant == "" {
-		return sites
-	}
-	tables := s.stored(append([]Site{sites.Embedding, sites.Output}, sites.Lookups...), s.Tables)
-	own := Sites{Embedding: tables[0], Output: tables[1], Lookups: tables[2:]}
-	type likeness struct {
-		group     int
-		encodings string
-	}
-	groups := map[likeness]int{}
-	for position, group := range sites.GroupAt {
-		like := likeness{group, s.Layers[position]}
-		if _, seen := groups[like]; !seen {
-			groups[like] = len(own.Groups)
-			own.Groups = append(own.Groups, s.stored(sites.Groups[group], like.encodings))
-		}
-		own.GroupAt = append(own.GroupAt, groups[like])
-	}
-	return own
-}
-
-func (s *Source) stored(sites []Site, encodings string) []Site {
-	own := make([]Site, len(sites))
-	for i, name := range strings.Fields(encodings) {
-		own[i] = sites[i]
-		own[i].source, own[i].stored = s, FindEncoding(name)
-	}
-	return own
-}
-
 func (s *Source) validate(shape *Shape) error {
 	if s == nil || s.Quant == "" {
 		return nil
@@ -105,7 +72,7 @@ func (s *Source) validate(shape *Shape) error {
 
 func checkEncodings(list string, tensors int) error {
 	for name := range strings.FieldsSeq(list) {
-		if tensors--; FindEncoding(name) == nil {
+		if tensors--; ggml.Named(name) == nil {
 			return fmt.Errorf("the encoding %.40q is unknown", name)
 		}
 	}

@@ -8,13 +8,14 @@ import (
 	"weak"
 
 	"tokcast/catalog"
+	"tokcast/internal/mix"
 	"tokcast/internal/speed"
 )
 
 // layout is what follows from a model's shape alone. It is worked out once, so
 // that ranking only has to add and compare.
 type layout struct {
-	sites catalog.Sites
+	sites mix.Sites
 	// groups are the distinct layers, as in sites.Groups.
 	groups []group
 	// counts holds, for each n up to the depth, how many of the first n layers are in each group.
@@ -75,7 +76,7 @@ func layoutOf(model *catalog.Model) *layout {
 }
 
 func newLayout(model *catalog.Model) *layout {
-	l := &layout{sites: model.Sites(), depth: model.Depth(), hidden: model.Hidden, vocab: model.Vocab, tied: model.Tied}
+	l := &layout{sites: mix.SitesOf(model), depth: model.Depth(), hidden: model.Hidden, vocab: model.Vocab, tied: model.Tied}
 	l.expertEncoding, l.source = model.ExpertEncoding, model.Source
 	l.params, _ = model.Params()
 	l.groups = make([]group, len(l.sites.Groups))

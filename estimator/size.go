@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"tokcast/catalog"
+	"tokcast/internal/ggml"
+	"tokcast/internal/mix"
 	"tokcast/internal/speed"
 )
 
@@ -36,21 +38,22 @@ const headerPerToken = 40
 // newFile sizes every tensor. A known size, if not 0, then scales them.
 func (l *layout) newFile(quant *catalog.Quant, known catalog.Bytes) *file {
 	f := &file{quant: quant, exact: known > 0, groups: make([]layerSize, len(l.groups))}
-	f.input = sizeAt(quant, &l.sites.Embedding)
-	f.output = sizeAt(quant, &l.sites.Output)
-	addMatrix(&f.weights.Output, quant.Encoding(&l.sites.Output), float64(l.sites.Output.Params()), 1)
+	recipe := mix.For(quant)
+	f.input = recipe.Size(&l.sites.Embedding)
+	f.output = recipe.Size(&l.sites.Output)
+	addMatrix(&f.weights.Output, recipe.Encoding(&l.sites.Output), float64(l.sites.Output.Params()), 1)
 	if l.tied {
 		f.duplicate = f.output
 	}
 	var lookups catalog.Bytes
 	var lookupWeights int64
 	for i := range l.sites.Lookups {
-		lookups += sizeAt(quant, &l.sites.Lookups[i])
+		lookups += recipe.Size(&l.sites.Lookups[i])
 		lookupWeights += l.sites.Lookups[i].Params()
 	}
 	f.input += lookups
 	for g, count := range l.first(l.depth) {
-		f.addGroup(l, g, count)
+		f.addGroup(l, recipe, g, count)
 	}
 	header := catalog.Bytes(l.vocab * headerPerToken)
 	f.size = header + f.tensors()
@@ -68,19 +71,15 @@ func (l *layout) newFile(quant *catalog.Quant, known catalog.Bytes) *file {
 	return f
 }
 
-func sizeAt(quant *catalog.Quant, site *catalog.Site) catalog.Bytes {
-	return quant.Encoding(site).Size(site.Tensor)
-}
-
 func (f *file) tensors() catalog.Bytes {
 	return f.input + f.output - f.duplicate + f.layers.dense + f.layers.experts
 }
 
-func (f *file) addGroup(l *layout, g int, count catalog.Bytes) {
+func (f *file) addGroup(l *layout, recipe mix.Recipe, g int, count catalog.Bytes) {
 	passes := float64(count) * l.groups[g].passes
 	for i, use := range l.groups[g].tensors {
-		encoding := f.quant.Encoding(&l.sites.Groups[g][i])
-		size := catalog.Bytes(use.stored * encoding.Bits() / 8)
+		encoding := recipe.Encoding(&l.sites.Groups[g][i])
+		size := catalog.Bytes(use.stored * encoding.Bits / 8)
 		f.largest = max(f.largest, size)
 		sum, matrices := &f.groups[g].dense, &f.weights.Dense
 		if use.routed {
@@ -94,9 +93,9 @@ func (f *file) addGroup(l *layout, g int, count catalog.Bytes) {
 	f.layers.experts += count * f.groups[g].experts
 }
 
-func addMatrix(m *speed.Matrices, encoding *catalog.Encoding, weights, passes float64) {
+func addMatrix(m *speed.Matrices, encoding *ggml.Encoding, weights, passes float64) {
 	m.Count += passes
-	m.Bytes += passes * weights * encoding.Bits() / 8
+	m.Bytes += passes * weights * encoding.Bits / 8
 	m.Weights[speed.KernelOf(encoding)] += passes * weights
 }
 

@@ -15,6 +15,7 @@ import (
 	"math/bits"
 
 	"tokcast/catalog"
+	"tokcast/internal/ggml"
 )
 
 // Limits on a header. The largest real ones have about 3,000 tensors, 100 keys and 16 MB.
@@ -47,11 +48,11 @@ func (h *Header) Number(key string) int {
 // Tensor is a tensor under its full name. Dimensions of 1 are dropped.
 type Tensor struct {
 	catalog.Tensor
-	Encoding *catalog.Encoding
+	Encoding *ggml.Encoding
 }
 
 // Size is what the tensor takes in the file.
-func (t Tensor) Size() catalog.Bytes { return t.Encoding.Size(t.Tensor) }
+func (t Tensor) Size() catalog.Bytes { return catalog.Bytes(t.Encoding.Bytes(t.Params())) }
 
 // Read reads the header of a file of that size, and checks that the tensors fit
 // in the file. It takes at most 64 KiB more than the header from r.
@@ -142,7 +143,7 @@ func (d *decoder) tensor() (t Tensor, end int64) {
 	}
 	t.Width, t.Rows, t.Count = sizes[0], sizes[1], sizes[2]
 	kind, offset := d.unsigned(4), d.unsigned(8)
-	switch t.Encoding = catalog.FindEncoding(encodingNames[kind]); {
+	switch t.Encoding = ggml.Named(encodingNames[kind]); {
 	case d.err != nil:
 	case t.Encoding == nil:
 		d.fail(fmt.Errorf("tensor %.60q has the encoding number %d, which Tokcast does not know", t.Name, kind))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tokcast/catalog"
+	"tokcast/internal/mix"
 )
 
 // Tensor is a tensor of a file, under its full name.
@@ -23,10 +24,10 @@ func Tensors(model *catalog.Model, architecture string, quant *catalog.Quant) ([
 	if !known {
 		return nil, fmt.Errorf("architecture %q is not one of %s", architecture, strings.Join(slices.Sorted(maps.Keys(designs)), ", "))
 	}
-	sites := model.Sites()
+	sites := mix.SitesOf(model)
 	embedding := sites.Embedding
 	embedding.Name = "token_embd"
-	tables := append([]catalog.Site{embedding}, sites.Lookups...)
+	tables := append([]mix.Site{embedding}, sites.Lookups...)
 	if !model.Tied {
 		tables = append(tables, sites.Output)
 	}
@@ -47,14 +48,13 @@ func Tensors(model *catalog.Model, architecture string, quant *catalog.Quant) ([
 	return all, nil
 }
 
-func encoded(sites []catalog.Site, quant *catalog.Quant) []Tensor {
-	tensors := make([]Tensor, len(sites))
+func encoded(sites []mix.Site, quant *catalog.Quant) []Tensor {
+	tensors, recipe := make([]Tensor, len(sites)), mix.For(quant)
 	for i, site := range sites {
-		encoding := quant.Encoding(&site)
 		if !strings.HasSuffix(site.Name, ".bias") {
 			site.Name += ".weight"
 		}
-		tensors[i] = Tensor{site.Tensor, encoding.Name, encoding.Size(site.Tensor)}
+		tensors[i] = Tensor{site.Tensor, recipe.Encoding(&site).Name, recipe.Size(&site)}
 	}
 	return tensors
 }

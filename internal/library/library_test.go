@@ -11,6 +11,7 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/internal/hollow"
+	"tokcast/internal/mix"
 	"tokcast/internal/store"
 )
 
@@ -86,8 +87,8 @@ func TestFormat1(t *testing.T) {
 		t.Fatal(err)
 	}
 	m := d.Models[0]
-	quant, sites := m.Quants()[0], m.Sites()
-	if got := quant.Encoding(&sites.Groups[sites.GroupAt[1]][1]).Name; got != "F16" || m.PublishedSize(quant) != 350000 || !m.Quality.Inferred {
+	quant, sites := m.Quants()[0], mix.SitesOf(m)
+	if got := mix.For(quant).Encoding(&sites.Groups[sites.GroupAt[1]][1]).Name; got != "F16" || m.PublishedSize(quant) != 350000 || !m.Quality.Inferred {
 		t.Errorf("got %s in %+v", got, m)
 	}
 }
@@ -112,7 +113,7 @@ func FuzzStoredModels(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text []byte) {
 		d, _ := format.Decode(bytes.NewReader(text))
 		for _, m := range d.Models {
-			if len(m.Quants()) == 0 || len(m.Sites().GroupAt) != m.Depth() {
+			if len(m.Quants()) == 0 || len(mix.SitesOf(m).GroupAt) != m.Depth() {
 				t.Errorf("accepted %+v", m)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"tokcast/catalog"
+	"tokcast/internal/ggml"
 	"tokcast/internal/gguf"
 	"tokcast/internal/modelfile"
 )
@@ -49,7 +50,7 @@ func TestAttentionOfOtherFamilies(t *testing.T) {
 			for position := range entry.Depth() {
 				for _, each := range entry.Layers[entry.KindAt(position)].Tensors {
 					each.Name = fmt.Sprintf("blk.%d.%s.weight", position, each.Name)
-					h.Tensors = append(h.Tensors, gguf.Tensor{Tensor: each, Encoding: catalog.FindEncoding("Q1_0")})
+					h.Tensors = append(h.Tensors, gguf.Tensor{Tensor: each, Encoding: ggml.Named("Q1_0")})
 				}
 			}
 			model := must(modelfile.Open(save(t.TempDir(), entry.Name+".gguf", h)))

@@ -17,6 +17,7 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/estimator"
+	"tokcast/internal/ggml"
 	"tokcast/internal/gguf"
 	"tokcast/internal/hollow"
 	"tokcast/internal/modelfile"
@@ -53,7 +54,7 @@ func save(folder, name string, h *gguf.Header) string {
 }
 
 func tensor(name, encoding string, width, rows int) gguf.Tensor {
-	return gguf.Tensor{Tensor: catalog.Tensor{Name: name, Width: width, Rows: rows, Count: 1}, Encoding: catalog.FindEncoding(encoding)}
+	return gguf.Tensor{Tensor: catalog.Tensor{Name: name, Width: width, Rows: rows, Count: 1}, Encoding: ggml.Named(encoding)}
 }
 
 func forecast(model *catalog.Model, s settings.Settings) *estimator.Estimate {
@@ -114,7 +115,7 @@ func TestEachTensorKeepsItsEncodingAndPredictionLayersAreNotLoaded(t *testing.T)
 	usual := forecast(must(modelfile.Open(save(t.TempDir(), "a.gguf", h))), settings.Settings{})
 	widened := &h.Tensors[slices.IndexFunc(h.Tensors, func(t gguf.Tensor) bool { return t.Name == "blk.7.ffn_up.weight" })]
 	growth := -widened.Size()
-	widened.Encoding = catalog.FindEncoding("F32")
+	widened.Encoding = ggml.Named("F32")
 	growth += widened.Size()
 	h.Numbers["qwen3.block_count"][0]++
 	h.Numbers["qwen3.nextn_predict_layers"] = []int{1}

@@ -2,7 +2,10 @@
 // The formulas are here; their coefficients are data, in coefficients.csv.
 package speed
 
-import "tokcast/catalog"
+import (
+	"tokcast/catalog"
+	"tokcast/internal/ggml"
+)
 
 // Kernel is a group of encodings that cost about the same to unpack.
 type Kernel int
@@ -19,7 +22,7 @@ const (
 )
 
 // KernelOf gives an encoding's kernel.
-func KernelOf(e *catalog.Encoding) Kernel {
+func KernelOf(e *ggml.Encoding) Kernel {
 	switch e.Kernel {
 	case "bfloat":
 		return BFloat

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"tokcast/catalog"
+	"tokcast/internal/mix"
 )
 
 const (
@@ -140,8 +141,8 @@ func stockKinds(models []*catalog.Model) []string {
 }
 
 func bitsPerWeight(m *catalog.Model, q *catalog.Quant) float64 {
-	sites := m.Sites()
-	all := append([]catalog.Site{sites.Output}, sites.Lookups...)
+	sites := mix.SitesOf(m)
+	all := append([]mix.Site{sites.Output}, sites.Lookups...)
 	if !m.Tied {
 		all = append(all, sites.Embedding)
 	}
@@ -150,7 +151,7 @@ func bitsPerWeight(m *catalog.Model, q *catalog.Quant) float64 {
 	}
 	var size catalog.Bytes
 	for i := range all {
-		size += q.Encoding(&all[i]).Size(all[i].Tensor)
+		size += mix.For(q).Size(&all[i])
 	}
 	params, _ := m.Params()
 	return 8 * float64(size) / float64(params)
