@@ -52,7 +52,7 @@ func exportsOf(file *ast.File) (lines []string) {
 				case *ast.TypeSpec:
 					lines = append(lines, typeLines(spec)...)
 				case *ast.ValueSpec:
-					lines = append(lines, namedLines(decl.Tok.String()+" ", spec.Names, spec.Type)...)
+					lines = append(lines, valueLines(decl.Tok, spec)...)
 				}
 			}
 		}
@@ -87,6 +87,16 @@ func typeLines(spec *ast.TypeSpec) []string {
 		if name := kind[strings.LastIndexAny(kind, "*.")+1:]; field.Names == nil && ast.IsExported(name) {
 			lines = append(lines, "field "+spec.Name.Name+" embeds "+kind)
 		}
+	}
+	return lines
+}
+
+// valueLines pins a constant's value too, since programs and stored files spell it out.
+// The catalog's date is meant to move.
+func valueLines(keyword token.Token, spec *ast.ValueSpec) []string {
+	lines := namedLines(keyword.String()+" ", spec.Names, spec.Type)
+	if keyword == token.CONST && len(lines) == 1 && len(spec.Values) == 1 && spec.Names[0].Name != "Date" {
+		lines[0] += " = " + types.ExprString(spec.Values[0])
 	}
 	return lines
 }
