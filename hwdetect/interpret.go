@@ -34,7 +34,7 @@ type foundGPU struct {
 }
 
 func interpret(capture *probe.Capture) *computer {
-	c := &computer{Capture: capture, machine: catalog.Machine{Name: "This computer"}}
+	c := &computer{Capture: capture, machine: catalog.Machine{Name: host.Name}}
 	c.findRAMSize()
 	c.findGPUs()
 	c.findCPU()

@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 )
 
+// Name is what the detected machine is called.
+const Name = "This computer"
+
 // BatteryWarning is among a machine's warnings if it was on battery when it was detected.
 const BatteryWarning = "This computer is on battery, and may run far slower than forecast. Plug it in."
 

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"tokcast/catalog"
+	"tokcast/internal/host"
 	"tokcast/internal/settings"
 )
 
@@ -17,6 +18,11 @@ const (
 	mostGPUs                  = 64
 	longestName, longestLabel = 60, 200
 )
+
+// builtIn reports whether a name stands for a machine that is not saved.
+func builtIn(name string) bool {
+	return settings.IsThis(name) || settings.SameName(name, host.Name) || settings.SameName(name, "typical")
+}
 
 // cleanName tidies the spaces in a machine's name, and refuses one that cannot serve.
 func cleanName(name string) (string, error) {
@@ -26,7 +32,7 @@ func cleanName(name string) (string, error) {
 		return "", errors.New("the machine needs a name")
 	case utf8.RuneCountInString(name) > longestName:
 		return "", fmt.Errorf("the name %.30q… is too long; use %d characters at most", name, longestName)
-	case settings.IsThis(name) || settings.SameName(name, "typical"):
+	case builtIn(name):
 		return "", fmt.Errorf("the name %q stands for a built-in machine; choose another", name)
 	}
 	return name, checkLabel("name", name)

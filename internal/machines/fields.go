@@ -73,7 +73,7 @@ func fields(m *catalog.Machine) []field {
 		{ofCPU, 0, "clock", "Clock", "with all cores busy", numberAt(&cpu.Clock, settings.GHz, 100, 20_000), nil},
 		{ofCPU, 0, "vector", "Instructions", "", word{&cpu.Vector, generations(true)}, nil},
 		{ofRAM, 0, "size", "Size", "", numberAt(&ram.Size, settings.GiB, leastMemory, mostMemory), func() { settings.ForgetRAMBudgets(m) }},
-		{ofRAM, 0, "usable", "For a model", "beside the system and other programs", numberAt(&ram.Usable, settings.GiB, leastMemory/4, mostMemory), nil},
+		{ofRAM, 0, "usable", "For a model", "beside the system and other programs", numberAt(&ram.Usable, settings.GiB, leastMemory/4, mostMemory), func() { limitSharedGPUs(m) }},
 		{ofRAM, 0, "type", "Type", "", ramType{ram}, nil},
 		{ofRAM, 0, "speed", "Speed", "", numberAt(&ram.Speed, settings.MTs, 400, 30_000), newBus},
 		{ofRAM, 0, "bus", "Bus", "two channels are 128 bits", numberAt(&ram.Bus, settings.Bits, 16, 1<<17), newBus},
@@ -85,14 +85,32 @@ func fields(m *catalog.Machine) []field {
 	return append(all, field{ofDisk, 0, "speed", "Read speed", "sets how fast a model loads", numberAt(&m.DiskSpeed, settings.GBs, 0.001, 1000), nil})
 }
 
+// limitSharedGPUs gives no GPU more of the RAM than a model may have.
+func limitSharedGPUs(m *catalog.Machine) {
+	for i := range m.GPUs {
+		gpu := &m.GPUs[i]
+		if !gpu.Unified() {
+			continue
+		}
+		if gpu.Usable.Origin == catalog.Assumed {
+			gpu.Usable = catalog.Figure[catalog.Bytes]{}
+		}
+		if most := gpu.Memory.Value + m.RAM.Usable.Value; m.GPUBudget(*gpu, true).Value > most {
+			gpu.Usable = catalog.From(catalog.Assumed, most)
+		}
+	}
+}
+
 func gpuFields(i int, gpu *catalog.GPU) []field {
 	memory := field{ofGPU, i, "memory", "Memory", "", numberAt(&gpu.Memory, settings.GiB, leastMemory/16, mostMemory), func() { gpu.Usable = catalog.Figure[catalog.Bytes]{} }}
+	usable := field{ofGPU, i, "usable", "For a model", "", numberAt(&gpu.Usable, settings.GiB, 0, mostMemory), nil}
 	if gpu.Unified() {
+		usable.meaning = "the RAM's figure limits it too"
 		memory.label, memory.meaning, memory.value = "Own memory", "set aside for it; it shares the RAM too", numberAt(&gpu.Memory, settings.GiB, 0, mostMemory)
 	}
 	all := []field{
 		memory,
-		{ofGPU, i, "usable", "For a model", "", numberAt(&gpu.Usable, settings.GiB, 0, mostMemory), nil},
+		usable,
 		{ofGPU, i, "bandwidth", "Bandwidth", "sets how fast a model writes", numberAt(&gpu.Bandwidth, settings.GBs, 1, mostBandwidth), nil},
 		{ofGPU, i, "compute", "Compute", "FP32; sets how fast it reads", numberAt(&gpu.Compute, settings.TFLOPS, 0.01, 10_000), nil},
 		{ofGPU, i, "generation", "Generation", "", word{&gpu.Generation, generations(false)}, nil},

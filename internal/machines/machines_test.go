@@ -12,6 +12,7 @@ import (
 	"tokcast/catalog"
 	"tokcast/estimator"
 	"tokcast/hwdetect"
+	"tokcast/internal/report"
 	"tokcast/internal/settings"
 	"tokcast/internal/store"
 )
@@ -94,6 +95,42 @@ func TestTheRAMForAModelDecidesWhatFits(t *testing.T) {
 	must(t, l.Set(This, "ram.usable", "30"))
 	if typed := budget(); assumed != 28*catalog.GiB || typed != 30*catalog.GiB {
 		t.Errorf("got %v, then %v", assumed, typed)
+	}
+}
+
+func TestTheRAMForAModelLimitsAGPUThatSharesIt(t *testing.T) {
+	l, _ := open(t)
+	mac, err := l.Build(settings.Settings{Machine: "typical", GPU: "M4 Max 40-core", RAM: "64"}, Spec{})
+	must(t, err)
+	must(t, l.Save("Mac", mac))
+	budget := func() catalog.Bytes { return l.Saved()[0].GPUBudget(l.Saved()[0].GPUs[0], true).Value }
+	usual := budget()
+	must(t, l.Set("Mac", "ram.usable", "20"))
+	if budget() != 20*catalog.GiB {
+		t.Errorf("the GPU has %.1f of 20 GiB", budget().GiB())
+	}
+	// An exported machine carries the limit, which must still give way.
+	must(t, l.Replace("Mac", l.Saved()[0]))
+	must(t, l.Set("Mac", "ram.usable", "62"))
+	if budget() != usual {
+		t.Errorf("the GPU has %.1f GiB, where it had %.1f", budget().GiB(), usual.GiB())
+	}
+
+	must(t, l.SetAll("Mac", []Entry{{"ram.usable", "20"}, {"gpu.usable", "50"}}))
+	m := l.Saved()[0]
+	if room := report.Room(&estimator.Estimate{Machine: m, Memory: estimator.Memory{Unified: true, GPU: estimator.Use{Budget: budget()}}}); room != 20*catalog.GiB {
+		t.Errorf("a model is said to have %.1f of 20 GiB", room.GiB())
+	}
+}
+
+func TestNoSavedMachineIsCalledThisComputer(t *testing.T) {
+	l, m := open(t)
+	m.Name = "This computer"
+	wantError(t, l.Save(m.Name, *m), "built-in")
+	data, err := Export(*m)
+	must(t, err)
+	if imported, err := Import(bytes.NewReader(data)); err != nil || imported.Name != "Imported computer" {
+		t.Errorf("got %q, %v", imported.Name, err)
 	}
 }
 

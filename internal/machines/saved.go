@@ -48,7 +48,7 @@ func (l *Library) Saved() (machines []catalog.Machine) {
 // FreeName gives the name, or with a number the first like it that can be saved under.
 func (l *Library) FreeName(name string) string {
 	free := fmt.Sprintf("%.*s", longestName, name)
-	for n := 2; l.Editable(free) || settings.SameName(free, "typical"); n++ {
+	for n := 2; l.Editable(free) || builtIn(free); n++ {
 		free = fmt.Sprintf("%.*s %d", longestName-6, name, n)
 	}
 	return free

@@ -134,10 +134,7 @@ func (a *actions) importFrom(fileName string, file io.ReadCloser) {
 		if err != nil {
 			return fmt.Errorf("%s was not imported: %w", fileName, err)
 		}
-		if name = machine.Name; name == "" || settings.SameName(name, "This computer") {
-			name = "Imported computer" // it was "this" only to whoever exported it
-		}
-		name = l.FreeName(name)
+		name = l.FreeName(machine.Name)
 		return l.Save(name, machine)
 	}, func(err error) {
 		if reportTo(a.state)(err); err == nil {
