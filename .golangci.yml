@@ -27,7 +27,7 @@ linters:
           allow: [$gostd, tokcast/internal/ggml, tokcast/internal/names, tokcast/internal/csvrows, github.com/agnivade/levenshtein]
         estimator:
           files: ["${base-path}/estimator/**", "${base-path}/internal/speed/**", "${base-path}/internal/mix/**", "!$test"]
-          allow: [$gostd, tokcast/catalog$, tokcast/internal/speed$, tokcast/internal/mix$, tokcast/internal/ggml$, tokcast/internal/csvrows$, gonum.org]
+          allow: [$gostd, tokcast/catalog$, tokcast/internal/speed$, tokcast/internal/mix$, tokcast/internal/memo$, tokcast/internal/ggml$, tokcast/internal/csvrows$, gonum.org]
           deny:
             - {pkg: os, desc: the estimator does no I/O}
             - {pkg: net, desc: the estimator does no I/O}

@@ -1,13 +1,11 @@
 package estimator
 
 import (
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"weak"
 
 	"tokcast/catalog"
+	"tokcast/internal/memo"
 	"tokcast/internal/mix"
 	"tokcast/internal/speed"
 )
@@ -61,19 +59,7 @@ func usesOf(layer *catalog.Layer) []tensorUse {
 	return uses
 }
 
-// layouts remembers each model's layout for as long as the model lives.
-var layouts sync.Map
-
-func layoutOf(model *catalog.Model) *layout {
-	key := weak.Make(model)
-	if known, ok := layouts.Load(key); ok {
-		return known.(*layout)
-	}
-	l := newLayout(model)
-	layouts.Store(key, l)
-	runtime.AddCleanup(model, func(key weak.Pointer[catalog.Model]) { layouts.Delete(key) }, key)
-	return l
-}
+var layoutOf = memo.Of(newLayout)
 
 func newLayout(model *catalog.Model) *layout {
 	l := &layout{sites: mix.SitesOf(model), depth: model.Depth(), hidden: model.Hidden, vocab: model.Vocab, tied: model.Tied}
@@ -128,7 +114,6 @@ func (l *layout) countSteps(layer *catalog.Layer, passes float64) {
 	}
 	if layer.ActiveExperts > 0 {
 		g.ExpertLayers += passes
-		g.Routes += passes * float64(layer.ActiveExperts)
 		g.Sparsity = float64(layer.ActiveExperts) / float64(layer.Experts())
 	}
 	for _, t := range layer.Tensors {

@@ -106,13 +106,10 @@ func Run(ctx context.Context, args []string, world World) int {
 		err = failure{unwritten}
 	}
 	_, unstored := errors.AsType[*store.Error](err)
-	for _, problem := range []error{p.library.Problem(), p.models.Problem()} {
+	for _, problem := range []error{p.library.Problem(), p.models.Problem(), p.runs.Problem()} {
 		if problem != nil && !unstored {
 			p.tell(problem.Error())
 		}
-	}
-	if problem := p.runs.Problem(); problem != nil && !unstored {
-		p.tell(problem.Error())
 	}
 	if err == nil {
 		return succeeded

@@ -218,7 +218,7 @@ func (r *recommendation) table(lastTitle string, last func(*estimator.Summary) s
 		figures("Prefill"), figures("tok/s"), figures("TTFT"), words(lastTitle))
 	for _, s := range r.rows {
 		model, quant := r.markedNames(s)
-		t.add(model, quant, report.Quality(s), report.Fit(s.Fit), strings.TrimSuffix(report.Memory(s.GPU+s.Host), " GiB"),
+		t.add(model, quant, report.Quality(s), report.Fit(s.Fit), report.GiB(s.GPU+s.Host),
 			report.Speed(s.Prefill), report.Speed(s.Decode), report.Time(s.TTFT), last(s))
 	}
 	return t

@@ -20,8 +20,7 @@ type pickJSON struct {
 }
 
 func (p *program) printRecommendationJSON(r *recommendation) error {
-	j := recommendationJSON{report.NewMachineJSON(new(r.e.Machine())), []pickJSON{}, []rowJSON{}, r.shortage(), ""}
-	j.Offer = r.offer
+	j := recommendationJSON{report.NewMachineJSON(new(r.e.Machine())), []pickJSON{}, []rowJSON{}, r.shortage(), r.offer}
 	for _, pick := range r.picks {
 		j.Picks = append(j.Picks, pickJSON{pick.Title, pick.Model.ID, pick.Quant.Name, pick.Reason})
 	}

@@ -5,10 +5,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"tokcast/catalog"
+	"tokcast/internal/memo"
 	"tokcast/internal/names"
 )
 
@@ -19,14 +19,11 @@ type text struct {
 	params  int64
 }
 
-var texts sync.Map // *catalog.Model to *text
-
 var number = regexp.MustCompile(`\d+(\.\d+)?`)
 
-func textOf(m *catalog.Model) *text {
-	if t, ok := texts.Load(m); ok {
-		return t.(*text)
-	}
+var textOf = memo.Of(newText)
+
+func newText(m *catalog.Model) *text {
 	tag := strings.TrimSuffix(m.Ollama, "-q4_K_M")
 	t := &text{words: names.Words(strings.Join([]string{m.Name, m.ID, m.Family, tag, m.GGUFRepo}, " "))}
 	t.sortKey = number.ReplaceAllStringFunc(strings.Join(names.Words(m.Name), " "), func(digits string) string {
@@ -34,7 +31,6 @@ func textOf(m *catalog.Model) *text {
 		return fmt.Sprintf("%08s.%-4s", whole, fraction)
 	})
 	t.params, _ = m.Params()
-	texts.Store(m, t)
 	return t
 }
 

@@ -56,7 +56,7 @@ func changes(e *estimator.Estimator, x *estimator.Estimate) (all []change) {
 	if mlx, err := catalog.FindQuant("MLX-4BIT"); err == nil {
 		try(gguf && e.Runs(mlx), "Use MLX with its 4-bit weights", func(c *change) { c.quant, c.options.FileSize = mlx, 0 })
 	}
-	shorter := max(x.MaxGPUContext, 0)
+	shorter := x.MaxGPUContext
 	if x.Fit == estimator.NoFit && shorter < 2048 {
 		shorter = x.MaxContext
 	}

@@ -34,8 +34,8 @@ func (r *Run) decodeOn(cost *Cost, d *Device, p portion, recall *Recall, batch f
 	if p.layers > 0 {
 		d.multiplyVectors(cost, &w.Dense, p.layers, c[ReadWaste], batch)
 		r.attendOn(cost, d, recall, p.layers*batch)
-		steps := g.SmallSteps*c[SmallStepTime] + g.RecurrentLayers*c[RecurrentLayerTime] +
-			g.ScanLayers*c[ScanLayerTime] + g.LatentLayers*c[LatentLayerTime] + g.Mixers*c[MixerTime] + g.ExpertLayers*c[RoutingTime]
+		steps := g.SmallSteps*c[SmallStepTime] + g.ScanLayers*c[ScanLayerTime] + g.LatentLayers*c[LatentLayerTime] +
+			g.Mixers*c[MixerTime] + g.ExpertLayers*c[RoutingTime]
 		if !r.FlashAttention {
 			steps += (g.Layers - g.RecurrentLayers) * c[PlainLayerTime]
 		}

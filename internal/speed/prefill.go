@@ -62,11 +62,11 @@ func (r *Run) pipelined(batches float64, lead *Device) float64 {
 
 // streamTo is the time to copy what lives in RAM for one micro-batch.
 func (r *Run) streamTo(d *Device, recall *Recall, tokens float64) float64 {
-	c, w := &d.Coefficients, r.Weights
+	w := r.Weights
 	bytes := r.HostLayers*(w.Dense.Bytes+recall.Elements*r.CacheBytes) +
 		r.HostExperts*w.Experts.Bytes*r.expertsTouched(tokens)
 	// A fast link waits for the RAM.
-	return bytes * overlap((1+c[LinkWaste])/d.Link, (1+r.CPU.Coefficients[ReadWaste])/r.CPU.Bandwidth)
+	return bytes * overlap(1/d.Link, (1+r.CPU.Coefficients[ReadWaste])/r.CPU.Bandwidth)
 }
 
 func (r *Run) prefillOn(cost *Cost, d *Device, recall *Recall, tokens, share float64) {
@@ -76,11 +76,10 @@ func (r *Run) prefillOn(cost *Cost, d *Device, recall *Recall, tokens, share flo
 		// Each expert gets few of the tokens, and still pays for a whole tile.
 		touched := r.expertsTouched(tokens)
 		d.multiplyMatrices(cost, &w.Experts, share, touched, c[ExpertOps]*tokens+touched*c[ExpertTileTokens])
-		cost.Fixed += share * g.Routes * touched * c[ExpertLaunchTime]
 	}
 	cost.Ideal += share * w.Output.Bytes / d.Bandwidth
 	cost.Memory += share * tokens * g.Activations * 4 * c[ActivationPasses] / d.Bandwidth
-	cost.Compute += share * tokens * ((g.State-g.ScanState)*c[StateOps] + g.ScanState*c[ScanOps] + g.Mixers*c[MixerOps]) / d.shader
+	cost.Compute += share * tokens * ((g.State-g.ScanState)*c[StateOps] + g.ScanState*c[ScanOps]) / d.shader
 	cost.Fixed += share * (w.Dense.Count + w.Experts.Count + g.SmallSteps) * c[BatchLaunchTime] * d.pace
 	cost.Attention += share * tokens * r.attendBatch(d, recall)
 }

@@ -17,17 +17,16 @@ const (
 
 	// Generation: fixed costs, in seconds.
 
-	TokenTime          // sampling, and starting the graph
-	LaunchTime         // for each matrix
-	SmallStepTime      // for each norm or bias
-	PlainLayerTime     // more for each layer without flash attention
-	RecurrentLayerTime // more for each recurrent layer
-	ScanLayerTime      // more again where it is a Mamba scan
-	LatentLayerTime    // more for each layer with a latent cache
-	MixerTime          // for each mixing of several residual streams
-	RoutingTime        // more for each layer of experts
-	HopTime            // for each further card
-	CrossingTime       // for each layer that visits the CPU
+	TokenTime       // sampling, and starting the graph
+	LaunchTime      // for each matrix
+	SmallStepTime   // for each norm or bias
+	PlainLayerTime  // more for each layer without flash attention
+	ScanLayerTime   // more for each Mamba scan
+	LatentLayerTime // more for each layer with a latent cache
+	MixerTime       // for each mixing of several residual streams
+	RoutingTime     // more for each layer of experts
+	HopTime         // for each further card
+	CrossingTime    // for each layer that visits the CPU
 
 	// Generation: the context.
 
@@ -54,11 +53,9 @@ const (
 	TileTokens       // tokens' worth of work that a micro-batch wastes
 	ExpertOps        // factor for experts
 	ExpertTileTokens // tokens' worth of work that each expert wastes
-	ExpertLaunchTime // seconds for each expert
 	ActivationPasses // passes over the activations
 	StateOps         // operations for each value of a recurrent state
 	ScanOps          // the same, in a Mamba scan
-	MixerOps         // operations for each token in a mixing of residual streams
 	BatchLaunchTime  // seconds for each step of a micro-batch
 
 	// Prefill: the context.
@@ -70,7 +67,6 @@ const (
 
 	// Prefill: between devices.
 
-	LinkWaste     // extra time on PCIe, as a share of the ideal
 	PipelineStall // the odds that cards wait for each other
 	HopTokenTime  // seconds for a token to reach the next card
 

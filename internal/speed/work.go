@@ -86,8 +86,6 @@ type Graph struct {
 	State float64
 	// Sparsity is the share of the experts that one token uses.
 	Sparsity float64
-	// Routes is the number of experts that one token visits, over all layers.
-	Routes float64
 }
 
 // Recall is the attention that one token pays to those before it.
