@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"regexp"
 	"slices"
@@ -10,7 +11,7 @@ import (
 )
 
 var (
-	stress = flag.Duration("stress", 0, "give random input for this long, under the race detector")
+	stress = flag.Duration("stress", 0, "give random input for this long; the test then uses the race detector")
 	seed   = flag.Uint64("seed", 1, "the seed of the random input")
 )
 
@@ -40,7 +41,7 @@ func ourRaces(log string) (count int) {
 }
 
 // BenchmarkRandomInput follows the window's memory through five minutes of random
-// input. The goal is that it levels off: a last fifth like the third.
+// input, or as long as -stress says. The goal is that it levels off: a last fifth like the third.
 func BenchmarkRandomInput(b *testing.B) {
 	const samples = 10
 	m := newMonkey(startDisplay(b).sandbox(b, build(b, "tokcast/cmd/tokcast")), *seed)
@@ -49,7 +50,7 @@ func BenchmarkRandomInput(b *testing.B) {
 		for i := range fifths {
 			var megabytes []float64
 			for range samples {
-				m.play(time.Minute/samples, 20)
+				m.play(cmp.Or(*stress, 5*time.Minute)/time.Duration(len(fifths)*samples), 20)
 				megabytes = append(megabytes, m.megabytes())
 			}
 			fifths[i] = slices.Sorted(slices.Values(megabytes))[samples/2]

@@ -7,8 +7,11 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
+
+	"tokcast/internal/report"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -146,5 +149,20 @@ func TestEveryStoredDocumentHasAKeptFileAndIsDescribed(t *testing.T) {
 	}
 	if topics == 0 {
 		t.Error("found no stored document")
+	}
+}
+
+func TestTheReadmeCountsTheMeasurementsAndQuotesTheRivals(t *testing.T) {
+	accuracy, readme := read(t, "docs/accuracy.md").Text, read(t, "README.md").Text
+	rows := 0
+	for _, digits := range captures(`\| All \((\d+)\)`, accuracy) {
+		n, _ := strconv.Atoi(digits)
+		rows += n
+	}
+	rivals := captures(`\| (?:llmfit|whichllm) \| \d+ \| (\d+) /`, accuracy)
+	for _, want := range []string{report.Count(rows) + " public measurements", "by " + strings.Join(rivals, "% and ") + "%"} {
+		if !strings.Contains(readme, want) {
+			t.Errorf("the README lacks %q", want)
+		}
 	}
 }
