@@ -72,7 +72,22 @@ func NamesSystem(name string) bool {
 	return err == nil && len(catalog.PartsNamed(name)) != 1
 }
 
+// TypicalLaptop names the base machine for a laptop's GPU.
+const TypicalLaptop = "typical-laptop"
+
+// typicalLaptop is the typical desktop within a laptop's power and memory. Every
+// figure is assumed.
+func typicalLaptop() catalog.Machine {
+	m := catalog.Typical()
+	m.Name, m.CPU.Name, m.CPU.Clock.Value = "Typical laptop", "8-core laptop CPU", 3500
+	m.RAM.Size.Value, m.RAM.Speed.Value = 16*catalog.GiB, 4800
+	return m
+}
+
 func catalogMachine(name string) (catalog.Machine, error) {
+	if laptop := typicalLaptop(); SameName(name, TypicalLaptop) || SameName(name, laptop.Name) {
+		return laptop, nil
+	}
 	system, err := catalog.FindSystem(name)
 	if NamesSystem(name) {
 		return system.Machine(), nil

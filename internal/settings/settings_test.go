@@ -213,3 +213,11 @@ func TestAnySettingsGiveAnErrorOrAFiniteForecast(t *testing.T) {
 	}
 	rapid.Check(t, check)
 }
+
+func TestOnlyTheTypicalLaptopIsALaptop(t *testing.T) {
+	for base, want := range map[string]string{"typical": "8-core desktop CPU", "typical-laptop": "8-core laptop CPU", "Typical Laptop": "8-core laptop CPU"} {
+		if got := prepared(t, Settings{Machine: base, GPU: "4060 laptop"}).Machine().CPU.Name; got != want {
+			t.Errorf("%s has a %s", base, got)
+		}
+	}
+}

@@ -14,16 +14,12 @@ import (
 
 const thisComputer = "This computer"
 
-// laptopRAM is assumed beside a laptop's GPU, where the typical desktop's would
-// recommend models that few laptops hold.
-const laptopRAM = "16 GiB"
-
 // machineChoice is a line of the machine picker.
 type machineChoice struct {
 	name, kind, memory, bandwidth string
-	// machine, gpu and ram are the settings that ask for it.
-	machine, gpu, ram string
-	card              bool
+	// machine and gpu are the settings that ask for it.
+	machine, gpu string
+	card         bool
 }
 
 var machineColumns = []TableColumn{
@@ -40,23 +36,11 @@ func (c machineChoice) cells() []Cell {
 // machineChoices lists this computer, then the catalog's cards and chips, the
 // newest first, then its systems.
 func machineChoices() []machineChoice {
-	all := []machineChoice{
-		{name: thisComputer, kind: "Detected"},
-		{name: "Typical desktop, no GPU", kind: "Computer", memory: report.Capacity(catalog.Typical().RAM.Size.Value), machine: "typical"},
-	}
+	all := []machineChoice{{name: thisComputer, kind: "Detected"}, typicalChoice("typical"), typicalChoice(settings.TypicalLaptop)}
 	parts := slices.Clone(catalog.Parts())
 	slices.SortStableFunc(parts, func(a, b *catalog.Part) int { return cmp.Compare(b.Released, a.Released) })
 	for _, part := range parts {
-		choice := machineChoice{name: part.Name, kind: "Chip", bandwidth: bandwidthOf(part), machine: "typical", gpu: part.Name}
-		if !part.Unified() {
-			choice.kind, choice.memory, choice.card = part.Vendor()+" card", report.Capacity(part.Memory.Value), true
-		} else if len(part.RAMSizes) > 0 {
-			choice.memory = "to " + report.Capacity(slices.Max(part.RAMSizes))
-		}
-		if part.Kind == catalog.Laptop {
-			choice.kind, choice.ram = "Laptop GPU", laptopRAM
-		}
-		all = append(all, choice)
+		all = append(all, partChoice(part))
 	}
 	for _, system := range catalog.Systems() {
 		all = append(all, machineChoice{
@@ -64,6 +48,28 @@ func machineChoices() []machineChoice {
 		})
 	}
 	return all
+}
+
+func typicalChoice(base string) machineChoice {
+	m, _ := settings.Settings{Machine: base}.Hardware(settings.Home{}) // it is built in
+	return machineChoice{name: m.Name + ", no GPU", kind: "Computer", memory: report.Capacity(m.RAM.Size.Value), machine: base}
+}
+
+// partChoice puts a card or chip into the kind of computer that usually has it.
+func partChoice(part *catalog.Part) machineChoice {
+	choice := machineChoice{name: part.Name, kind: "Chip", bandwidth: bandwidthOf(part), machine: "typical", gpu: part.Name}
+	if !part.Unified() {
+		choice.kind, choice.memory, choice.card = part.Vendor()+" card", report.Capacity(part.Memory.Value), true
+	} else if len(part.RAMSizes) > 0 {
+		choice.memory = "to " + report.Capacity(slices.Max(part.RAMSizes))
+	}
+	switch {
+	case part.Kind == catalog.Laptop:
+		choice.kind, choice.machine = "Laptop GPU", settings.TypicalLaptop
+	case part.Unified() && part.CPU == nil: // integrated graphics, such as a Radeon 780M
+		choice.machine = settings.TypicalLaptop
+	}
+	return choice
 }
 
 // withSaved puts the user's machines after this computer.
@@ -101,7 +107,7 @@ func matching(all []machineChoice, typed string) []machineChoice {
 // one. With keepHost, a card goes into this computer.
 func (c machineChoice) apply(s *settings.Settings, keepHost bool) {
 	state.UseMachine(s, c.machine)
-	if s.GPU, s.RAM = c.gpu, c.ram; c.card && keepHost {
-		s.Machine, s.RAM = "", ""
+	if s.GPU = c.gpu; c.card && keepHost {
+		s.Machine = ""
 	}
 }

@@ -24,12 +24,25 @@ func TestEveryMachineChoiceWorksAndIsFound(t *testing.T) {
 	}
 }
 
-func TestALaptopGPUBringsALaptopsRAM(t *testing.T) {
-	laptop := matching(machineChoices(), "4060 laptop")[0]
-	for keepHost, want := range map[bool]string{false: laptopRAM, true: ""} {
+func TestALaptopGPUComesInAnAssumedLaptop(t *testing.T) {
+	const laptop, desktop = "8-core laptop CPU", "8-core desktop CPU"
+	for _, c := range []struct {
+		typed    string
+		keepHost bool
+		cpu      string
+		gib      catalog.Bytes
+	}{
+		{"4060 laptop", false, laptop, 16},
+		{"780M", false, laptop, 16},
+		{"typical laptop", false, laptop, 16},
+		{"4060 laptop", true, desktop, 64},
+		{"4090", false, desktop, 64},
+	} {
 		s := settings.Settings{RAM: "128"}
-		if laptop.apply(&s, keepHost); s.RAM != want {
-			t.Errorf("with keepHost %t the RAM is %q, want %q", keepHost, s.RAM, want)
+		matching(machineChoices(), c.typed)[0].apply(&s, c.keepHost)
+		m, err := s.Hardware(settings.Home{This: catalog.Typical})
+		if err != nil || m.CPU.Name != c.cpu || m.RAM.Size != catalog.From(catalog.Assumed, c.gib*catalog.GiB) {
+			t.Errorf("%+v gives a %s with %+v, and %v", c, m.CPU.Name, m.RAM.Size, err)
 		}
 	}
 }

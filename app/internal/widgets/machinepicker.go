@@ -1,7 +1,6 @@
 package widgets
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -69,7 +68,7 @@ func cardCount(n int) string {
 // Open shows the search.
 func (m *MachinePicker) Open() {
 	if m.search == nil {
-		m.keepHost = widget.NewCheck("Put a card in this computer, not in a typical desktop", nil)
+		m.keepHost = widget.NewCheck("Put a card in this computer, not in a typical one", nil)
 		m.search = newFinder("Search cards, chips and computers: 4090, M4 Pro, Mac mini…", "No card, chip or computer in the catalog has that name. Try fewer words.",
 			machineColumns, machineChoice.cells, Item{Object: m.keepHost, Grows: true})
 	}
@@ -87,7 +86,7 @@ func (m *MachinePicker) Show(s settings.Settings, machine *catalog.Machine) {
 	switch {
 	case s.GPU != "" && part != nil:
 		name = part.Name
-	case s.GPU == "" && strings.EqualFold(cmp.Or(s.Machine, "this"), "this"):
+	case s.GPU == "" && settings.IsThis(s.Machine):
 		name = thisComputer
 	}
 	m.Name.Set(Shorten(report.Printable(name), look.Body, widest), theme.ComputerIcon())
