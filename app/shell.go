@@ -95,9 +95,14 @@ func (s *shell) flipTheme() {
 }
 
 // addShortcuts binds Ctrl+F to the search, and Ctrl+1 and so on to the screens.
+// Fyne hands them over even while a form or a file dialog is in front.
 func (s *shell) addShortcuts(c fyne.Canvas) {
 	bind := func(key fyne.KeyName, action func()) {
-		c.AddShortcut(&desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}, func(fyne.Shortcut) { action() })
+		c.AddShortcut(&desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}, func(fyne.Shortcut) {
+			if c.Overlays().Top() == nil {
+				action()
+			}
+		})
 	}
 	bind(fyne.KeyF, func() {
 		if current, ok := s.built[s.current].(searchable); ok {

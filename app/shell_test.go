@@ -60,3 +60,18 @@ func TestAShortcutLeavesTheSearchBehind(t *testing.T) {
 		t.Errorf("screen %d is in view, and a %T has the keyboard", s.current, window.Canvas().Focused())
 	}
 }
+
+func TestShortcutsWaitWhileAFormIsOpen(t *testing.T) {
+	window := apptest.Start(t).NewWindow("")
+	s := newShell(window, screens(&state.State{}, &apptest.Clock{}))
+	window.Resize(firstSize)
+	second := &desktop.CustomShortcut{KeyName: fyne.Key2, Modifier: fyne.KeyModifierShortcutDefault}
+	test.Tap(s.sidebar.about)
+	if window.Canvas().(fyne.Shortcutable).TypedShortcut(second); s.current != 0 {
+		t.Errorf("screen %d opened behind the form", s.current)
+	}
+	apptest.Click(t, window, "Close")
+	if window.Canvas().(fyne.Shortcutable).TypedShortcut(second); s.current != 1 {
+		t.Errorf("screen %d is in view once the form is closed", s.current)
+	}
+}

@@ -61,8 +61,7 @@ func (e *Entry) TypedKey(event *fyne.KeyEvent) {
 // from it while an entry has the keyboard, so they are handed on.
 func (e *Entry) TypedShortcut(shortcut fyne.Shortcut) {
 	e.Entry.TypedShortcut(shortcut)
-	c := canvasOf(e)
-	if window, ok := c.(fyne.Shortcutable); ok && c.Overlays().Top() == nil {
+	if window, ok := canvasOf(e).(fyne.Shortcutable); ok {
 		if _, custom := shortcut.(*desktop.CustomShortcut); custom {
 			window.TypedShortcut(shortcut)
 		}
