@@ -5,6 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
 )
 
 // unplacedWidth stands in for the width of what has not been laid out yet.
@@ -94,6 +95,8 @@ func children(object fyne.CanvasObject) []fyne.CanvasObject {
 	case *fyne.Container:
 		return o.Objects
 	case *container.Scroll:
+		return []fyne.CanvasObject{o.Content}
+	case *widget.PopUp:
 		return []fyne.CanvasObject{o.Content}
 	}
 	return nil

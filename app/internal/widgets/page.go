@@ -77,16 +77,3 @@ func pathUp(root, object fyne.CanvasObject) []fyne.CanvasObject {
 	}
 	return nil
 }
-
-// Control is an object that can take the keyboard.
-type Control interface {
-	fyne.CanvasObject
-	fyne.Focusable
-}
-
-// Focus gives an object the keyboard.
-func Focus(object Control) {
-	if c := canvasOf(object); c != nil {
-		c.Focus(object)
-	}
-}
