@@ -56,26 +56,26 @@ func newForm(changed func()) *form {
 	f.slider.OnChanged = func(stop float64) {
 		f.load().entry.SetText(strconv.FormatFloat(f.stops()[int(stop)], 'f', -1, 64))
 	}
-	f.entry("rate", "Requests a second", usualRate, explain("RPS"))
+	f.entry("rate", usualRate, explain("RPS"))
 	f.amount = pairs(
-		f.entry("users", "Users", strconv.Itoa(capacity.UsualUsers), "How many people share it."),
-		f.entry("pause", "Pause", report.Time(capacity.UsualPause), "A user's mean time between an answer and the next message."))
+		f.entry("users", strconv.Itoa(capacity.UsualUsers), "How many people share it."),
+		f.entry("pause", report.Time(capacity.UsualPause), "A user's mean time between an answer and the next message."))
 	f.view = widgets.Column(0, widgets.Card(
 		widgets.Row(look.Gap, widgets.Item{Object: widgets.NewParagraph("Load", look.Heading), Width: 40, Grows: true}, widgets.Item{Object: f.kind}),
 		widgets.Column(0, f.amount, f.slider),
 		widgets.Section("Targets", pairs(
-			f.entry("max-ttft", "TTFT at most", "", explain("TTFT")),
-			f.entry("min-tps", "tok/s at least", "", explain("tok/s")),
-			f.entry("max-e2e", "End to end at most", "no limit", explain("End to end")))),
+			f.entry("max-ttft", "", explain("TTFT")),
+			f.entry("min-tps", "", explain("tok/s")),
+			f.entry("max-e2e", "no limit", explain("End to end")))),
 		widgets.Section("Server", pairs(
-			f.entry("slots", "Slots", "", explain("Slot")),
+			f.entry("slots", "", explain("Slot")),
 			f.choice(&o.Scheduler, "Batching", explain("Batching"), capacity.Schedulers, "Continuous", "Fixed batches", "One at a time"),
 			f.choice(&o.Chunk, "Read prompts", explain("Chunked prefill"), []string{"", "512", "128", "whole"}, "2,048 a time", "512 a time", "128 a time", "Whole"),
 			f.choice(&o.PromptCache, "Prompt cache", explain("Prompt cache"), []string{"on", "off"}, "On", "Off"),
-			f.entry("replicas", "Replicas", "1", explain("Replica")),
+			f.entry("replicas", "1", explain("Replica")),
 			f.choice(&o.Balancer, "Load balancer", explain("Load balancer"), capacity.Balancers, "Least busy", "Round robin", "All to one"),
-			f.entry("round-trip", "Round trip", "0 ms", "The network's time, there and back, such as 40 ms."),
-			f.entry("spread", "Lengths vary by", "±"+capacity.Percent(capacity.UsualSpread), "How much longer or shorter than the workload's a prompt or an answer may be."))),
+			f.entry("round-trip", "0 ms", "The network's time, there and back, such as 40 ms."),
+			f.entry("spread", "±"+capacity.Percent(capacity.UsualSpread), "How much longer or shorter than the workload's a prompt or an answer may be."))),
 	))
 	f.placeSlider(capacity.UsualUsers)
 	return f
@@ -86,7 +86,8 @@ func pairs(cells ...fyne.CanvasObject) *fyne.Container {
 	return widgets.Grid(leastField, look.Gap, cells...)
 }
 
-func (f *form) entry(name, title, usual, meaning string) fyne.CanvasObject {
+func (f *form) entry(name, usual, meaning string) fyne.CanvasObject {
+	title := widgets.FieldTitle(name)
 	all := f.typed.Fields()
 	value := all[slices.IndexFunc(all, func(option settings.Field) bool { return option.Name == name })].Value
 	added := &field{name: title, title: widgets.NewTerm(title, meaning), entry: widgets.NewEntry(usual, func(text string) {

@@ -2,7 +2,6 @@ package models
 
 import (
 	"fmt"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
@@ -11,7 +10,6 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/estimator"
-	"tokcast/internal/report"
 )
 
 // controls is the top of the screen: the machine, the work and the settings.
@@ -33,7 +31,7 @@ func newControls(st *state.State, side, add, check fyne.CanvasObject, resized fu
 	c := &controls{
 		state: st, machine: widgets.NewMachinePicker(st.Edit, st.Library().Saved), offer: newOffer(st, resized), notices: widgets.NewNotices(st), work: widgets.NewWorkBar(st), more: newMore(st),
 		warnings: widgets.NewNotice(look.Small, look.CautionWash),
-		problem:  widgets.NewNotice(look.Small.In(look.Bad), look.BadWash),
+		problem:  widgets.NewProblem(),
 	}
 	changed := func(bool) {
 		c.update()
@@ -66,7 +64,7 @@ func (c *controls) update() {
 
 	c.problem.Set()
 	if err := c.state.Err(); err != nil {
-		c.problem.Set(report.Printable(strings.TrimSuffix(err.Error(), ".")) + ". The figures below are for the last settings that worked.")
+		c.problem.Set(widgets.Sentence(err) + " The figures below are for the last settings that worked.")
 	}
 	work, warnings := estimator.Workloads()[max(c.work.Workload.Selected, 0)], []string(nil)
 	if result := c.state.Result(); result != nil {

@@ -18,7 +18,7 @@ import (
 // setting describes a field of the form.
 type setting struct {
 	// name is the one on the command line, and term the one in the glossary.
-	name, title, term string
+	name, term string
 	// choices, where there are any, start with the default.
 	choices []string
 	// shared marks a setting that a control outside the form shows too.
@@ -29,33 +29,33 @@ type setting struct {
 // controls of their own.
 var formRows = [][]setting{
 	{
-		{name: "gpu", title: "GPUs", shared: true},
-		{name: "cpu", title: "CPU"},
-		{name: "threads", title: "Threads"},
-		{name: "ram", title: "RAM size", term: "RAM", shared: true},
-		{name: "ram-type", title: "RAM type"},
-		{name: "ram-bus", title: "RAM bus (bits)"},
-		{name: "ram-bandwidth", title: "RAM GB/s", term: "Bandwidth"},
-		{name: "backend", title: "Backend", term: "Backend", choices: []string{"best", "cuda", "metal", "rocm", "vulkan", "sycl", "cpu"}},
+		{name: "gpu", shared: true},
+		{name: "cpu"},
+		{name: "threads"},
+		{name: "ram", term: "RAM", shared: true},
+		{name: "ram-type"},
+		{name: "ram-bus"},
+		{name: "ram-bandwidth", term: "Bandwidth"},
+		{name: "backend", term: "Backend", choices: []string{"best", "cuda", "metal", "rocm", "vulkan", "sycl", "cpu"}},
 	},
 	{
-		{name: "context", title: "Context", term: "Context", shared: true},
-		{name: "cached", title: "Already cached", term: "Prompt cache"},
-		{name: "prompt", title: "New prompt", term: "Token"},
-		{name: "answer", title: "Answer", term: "Token"},
-		{name: "parallel", title: "Parallel", term: "Parallel"},
-		{name: "thinking", title: "Thinking", term: "Thinking", choices: []string{"auto", "on", "off"}},
-		{name: "vision", title: "Vision", term: "Vision", choices: []string{"off", "on"}},
-		{name: "quant", title: "Quantization", term: "Quantization", shared: true},
+		{name: "context", term: "Context", shared: true},
+		{name: "cached", term: "Prompt cache"},
+		{name: "prompt", term: "Token"},
+		{name: "answer", term: "Token"},
+		{name: "parallel", term: "Parallel"},
+		{name: "thinking", term: "Thinking", choices: []string{"auto", "on", "off"}},
+		{name: "vision", term: "Vision", choices: []string{"off", "on"}},
+		{name: "quant", term: "Quantization", shared: true},
 	},
 	{
-		{name: "runtime", title: "Runtime", term: "Runtime", choices: []string{"llama.cpp", "ollama", "mlx"}},
-		{name: "kv-type", title: "KV cache type", term: "KV cache", choices: []string{"f16", "q8_0", "q5_1", "q5_0", "q4_1", "q4_0", "iq4_nl", "bf16", "f32"}},
-		{name: "flash-attn", title: "Flash attention", term: "Flash attention", choices: []string{"on", "off"}},
-		{name: "ubatch", title: "Micro-batch", term: "Micro-batch"},
-		{name: "gpu-layers", title: "GPU layers"},
-		{name: "cpu-moe", title: "Experts in RAM", term: "MoE"},
-		{name: "file-size", title: "File size"},
+		{name: "runtime", term: "Runtime", choices: []string{"llama.cpp", "ollama", "mlx"}},
+		{name: "kv-type", term: "KV cache", choices: []string{"f16", "q8_0", "q5_1", "q5_0", "q4_1", "q4_0", "iq4_nl", "bf16", "f32"}},
+		{name: "flash-attn", term: "Flash attention", choices: []string{"on", "off"}},
+		{name: "ubatch", term: "Micro-batch"},
+		{name: "gpu-layers"},
+		{name: "cpu-moe", term: "MoE"},
+		{name: "file-size"},
 	},
 }
 
@@ -66,7 +66,7 @@ func (s setting) in(all *settings.Settings) settings.Field {
 
 func (s setting) help() string {
 	usage := strings.ReplaceAll(s.in(&settings.Settings{}).Usage, "`", "")
-	return strings.TrimSpace(s.title + ": " + usage + ". " + report.Explain(s.term))
+	return strings.TrimSpace(widgets.FieldTitle(s.name) + ": " + usage + ". " + report.Explain(s.term))
 }
 
 // field is a setting on the screen. It has an entry or a dropdown.
@@ -119,7 +119,7 @@ func (m *more) goodGPU() string {
 }
 
 func (m *more) addField(s setting) fyne.CanvasObject {
-	f := &field{setting: s, title: widgets.NewParagraph(s.title, look.Caption)}
+	f := &field{setting: s, title: widgets.NewParagraph(widgets.FieldTitle(s.name), look.Caption)}
 	m.fields = append(m.fields, f)
 	set := func(value string) {
 		m.state.Edit(func(all *settings.Settings) { *s.in(all).Value = value })
@@ -167,9 +167,9 @@ func (m *more) update(open bool) {
 
 func (f *field) show(value, fallback string, wrong bool) {
 	f.title.Style = look.Caption
-	if f.title.Set(f.setting.title); wrong {
+	if f.title.Set(widgets.FieldTitle(f.name)); wrong {
 		f.title.Style = look.Caption.In(look.Bad).Bold()
-		f.title.Set(f.setting.title + " (!)")
+		f.title.Set(widgets.FieldTitle(f.name) + " (!)")
 	}
 	if f.dropdown != nil {
 		if value == "" {

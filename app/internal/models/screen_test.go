@@ -147,6 +147,9 @@ func TestMoreHasEverySetting(t *testing.T) {
 	have := []string{"machine", "workload"}
 	for _, s := range slices.Concat(formRows...) {
 		have = append(have, s.name)
+		if widgets.FieldTitle(s.name) == "" {
+			t.Errorf("%s has no title", s.name)
+		}
 		if s.term != "" && report.Explain(s.term) == "" {
 			t.Errorf("the glossary lacks %q", s.term)
 		}
@@ -164,7 +167,7 @@ func TestBadSettingKeepsTheLastResult(t *testing.T) {
 	f := open(t, rtx4090)
 	label := report.Label(f.estimate())
 	test.Type(f.field("parallel").entry, "-3")
-	f.expect(`parallel "-3" is out of range`, "Parallel (!)", label)
+	f.expect(`Parallel "-3" is out of range`, "Parallel (!)", label)
 
 	apptest.Tap(t, f.controls.work.Workload, "Writing")
 	f.expect("is out of range", "for writing at 16K")
