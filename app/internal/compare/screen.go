@@ -12,8 +12,11 @@ import (
 )
 
 // view is what a tab shows. It fills the screen under the tabs, margins included.
-// It may also have Enter and Leave, which are called as it comes and goes.
-type view interface{ View() fyne.CanvasObject }
+type view interface {
+	View() fyne.CanvasObject
+	Enter()
+	Leave()
+}
 
 // tab is a view that is built on the first visit.
 type tab struct {
@@ -72,21 +75,15 @@ const margin = 12
 func (s *Screen) View() fyne.CanvasObject { return s.view }
 
 // Enter brings the open tab up to date.
-func (s *Screen) Enter() {
-	if v, ok := s.shown.(interface{ Enter() }); ok {
-		v.Enter()
-	}
-}
+func (s *Screen) Enter() { s.shown.Enter() }
 
 // Leave stops whatever moves.
-func (s *Screen) Leave() {
-	if v, ok := s.shown.(interface{ Leave() }); ok {
-		v.Leave()
-	}
-}
+func (s *Screen) Leave() { s.shown.Leave() }
 
 func (s *Screen) open(index int) {
-	s.Leave()
+	if s.shown != nil {
+		s.Leave()
+	}
 	if s.built[index] == nil {
 		s.built[index] = s.tabs()[index].build()
 	}

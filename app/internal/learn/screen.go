@@ -21,6 +21,7 @@ const (
 
 // Screen is the Learn screen.
 type Screen struct {
+	widgets.Follower
 	state       *state.State
 	view, stage *fyne.Container
 	picker      *widgets.MachinePicker
@@ -29,7 +30,6 @@ type Screen struct {
 	lesson      *lesson
 	// glossary is nil until it is first opened.
 	glossary *glossary
-	inView   bool
 }
 
 // New builds the screen. It follows the state from Enter to Leave.
@@ -61,24 +61,12 @@ func New(st *state.State, clock widgets.Clock) *Screen {
 		widgets.Put(s.stage, widgets.Box{X: x + side + look.Gap, Y: below, W: width - side - look.Gap, H: size.Height - below - y})
 	}, top, s.contents, s.stage)
 	s.stage.Objects = []fyne.CanvasObject{s.lesson.page.View}
-	st.Listen(s.update)
+	s.Follow(st, s.update, s.lesson.rest)
 	return s
 }
 
 // View is what goes in the window.
 func (s *Screen) View() fyne.CanvasObject { return s.view }
-
-// Enter catches up with the state.
-func (s *Screen) Enter() {
-	s.inView = true
-	s.update()
-}
-
-// Leave stops the player, and stops following the state.
-func (s *Screen) Leave() {
-	s.inView = false
-	s.lesson.rest()
-}
 
 // Find opens the glossary at its search.
 func (s *Screen) Find() {
@@ -101,7 +89,7 @@ func (s *Screen) Contents() fyne.Focusable { return s.contents }
 
 // Teaches reports whether a term's lesson is in view.
 func (s *Screen) Teaches(term report.Term) bool {
-	return s.inView && s.contents.current == lessons.Index(term.Lesson)
+	return s.InView() && s.contents.current == lessons.Index(term.Lesson)
 }
 
 func (s *Screen) atGlossary() bool { return s.contents.current == len(lessons.All()) }
@@ -133,9 +121,6 @@ func (s *Screen) turn(index int) {
 }
 
 func (s *Screen) update() {
-	if !s.inView {
-		return
-	}
 	s.problem.Set(widgets.Sentence(s.state.Err()))
 	if result := s.state.Result(); result != nil {
 		s.picker.Show(result.Settings, new(result.Estimator.Machine()))
