@@ -59,6 +59,9 @@ func Deploy(e *estimator.Estimator, x *estimator.Estimate, slots int) (*Deployme
 	return &Deployment{Single: x, Shared: shared, Slots: most, MemoryBound: most < wanted, asked: slots}, nil
 }
 
+// Unfit reports whether not even one request fits the forecast's model or its machine.
+func Unfit(x *estimator.Estimate) bool { return canServe(x) != nil }
+
 func canServe(x *estimator.Estimate) error {
 	switch {
 	case x.TooShort:

@@ -41,6 +41,8 @@ type PlanJSON struct {
 	MaxRate        *float64 `json:"max_rate"`
 	ReplicasNeeded *int     `json:"replicas_needed"`
 	Limit          Limit    `json:"limit"`
+	// Substitute is null where the load is served, and where no model serves it.
+	Substitute *SubstituteJSON `json:"substitute"`
 	*Result
 	Memory MemoryUse   `json:"memory"`
 	Sweep  []PointJSON `json:"sweep"`
@@ -49,6 +51,15 @@ type PlanJSON struct {
 	CommandNotes []string `json:"command_notes"`
 	Assumptions  []string `json:"assumptions"`
 	Warnings     []string `json:"warnings"`
+}
+
+// SubstituteJSON is the best-rated model that serves the load.
+type SubstituteJSON struct {
+	Model   string  `json:"model"`
+	Quant   string  `json:"quant"`
+	Quality float64 `json:"quality"`
+	Slots   int     `json:"slots"`
+	Good    float64 `json:"within_targets"`
 }
 
 // TargetsJSON is the targets.
@@ -70,8 +81,8 @@ type PointJSON struct {
 	Unbounded bool    `json:"unbounded"`
 }
 
-// JSON prepares the plan for encoding.
-func (p *Plan) JSON() PlanJSON {
+// JSON prepares the plan for encoding. The substitute may be nil.
+func (p *Plan) JSON(other *Substitute) PlanJSON {
 	x, s, command := p.Shared, &p.Scenario, p.Command()
 	j := PlanJSON{
 		Model: x.Model.ID, Quant: x.Quant.Name, Hardware: report.Hardware(&x.Machine), Runtime: x.Options.Runtime, Context: x.Context,
@@ -83,6 +94,9 @@ func (p *Plan) JSON() PlanJSON {
 	}
 	if s.Load.Rate > 0 {
 		j.MaxRate = &p.Rate
+	}
+	if other != nil {
+		j.Substitute = &SubstituteJSON{other.Single.Model.ID, other.Single.Quant.Name, other.Single.Quality, other.Slots, other.Result.Good}
 	}
 	for _, at := range p.Sweep {
 		j.Sweep = append(j.Sweep, PointJSON{at.Load, at.RPS, at.Goodput, at.OutputTPS, at.UserTPS, at.TTFT, at.EndToEnd, at.Unbounded})

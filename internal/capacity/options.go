@@ -51,6 +51,14 @@ func (o *Options) Fields() []settings.Field {
 
 // Plan answers for a forecast, which must be the estimator's.
 func (o Options) Plan(ctx context.Context, e *estimator.Estimator, x *estimator.Estimate) (*Plan, error) {
+	d, s, err := o.scenario(e, x)
+	if err != nil {
+		return nil, err
+	}
+	return d.Plan(ctx, s)
+}
+
+func (o Options) scenario(e *estimator.Estimator, x *estimator.Estimate) (*Deployment, Scenario, error) {
 	for _, field := range o.Fields() {
 		*field.Value = strings.TrimSpace(*field.Value)
 	}
@@ -62,14 +70,12 @@ func (o Options) Plan(ctx context.Context, e *estimator.Estimator, x *estimator.
 	}
 	d, err := Deploy(e, x, slots)
 	if err := cmp.Or(r.err, err); err != nil {
-		return nil, err
+		return nil, Scenario{}, err
 	}
 	s := d.Scenario()
 	s.Server.Scheduler = scheduler
-	if err := o.apply(&s, d.Shared.Options.MicroBatch); err != nil {
-		return nil, err
-	}
-	return d.Plan(ctx, s)
+	err = o.apply(&s, d.Shared.Options.MicroBatch)
+	return d, s, err
 }
 
 // unit reads a typed number.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tokcast/estimator"
 	"tokcast/internal/capacity"
 	"tokcast/internal/report"
 	"tokcast/internal/settings"
@@ -27,17 +28,11 @@ func (p *program) capacityCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			plan, err := options.Plan(cmd.Context(), e, x)
-			switch {
-			case errors.Is(err, context.Canceled):
+			err = p.capacity(cmd.Context(), options, e, x)
+			if errors.Is(err, context.Canceled) {
 				return failure{err}
-			case err != nil:
-				return err
-			case p.json:
-				return printJSON(p, plan.JSON())
 			}
-			page{p.out}.capacity(plan)
-			return nil
+			return err
 		},
 	}
 	for _, field := range options.Fields() {
@@ -47,9 +42,35 @@ func (p *program) capacityCommand() *cobra.Command {
 	return cmd
 }
 
-func (p page) capacity(plan *capacity.Plan) {
+func (p *program) capacity(ctx context.Context, options capacity.Options, e *estimator.Estimator, x *estimator.Estimate) error {
+	plan, refusal := options.Plan(ctx, e, x)
+	var other *capacity.Substitute
+	if capacity.Unfit(x) || (refusal == nil && !plan.Result.Served()) {
+		var err error
+		if other, err = options.Substitute(ctx, e, p.models.Models()); err != nil {
+			return err
+		}
+	}
+	switch {
+	case refusal != nil && other != nil:
+		return fmt.Errorf("%w. %s", refusal, strings.TrimSuffix(other.Advice(x), "."))
+	case refusal != nil:
+		return refusal
+	case p.json:
+		return printJSON(p, plan.JSON(other))
+	}
+	page{p.out}.capacity(plan, other)
+	return nil
+}
+
+func (p page) capacity(plan *capacity.Plan, other *capacity.Substitute) {
 	p.text(plan.Answer())
-	p.text(plan.Verdict())
+	if p.text(plan.Verdict()); !plan.Result.Served() {
+		p.heading(other.Advice(plan.Single))
+	}
+	if other != nil {
+		p.hanging(indent, "To see it, name "+other.Single.Model.ID+" with --quant "+other.Single.Quant.Name+".")
+	}
 	p.heading(plan.Why())
 	p.heading(plan.Label())
 	p.bullets("Warnings", plan.Warnings())

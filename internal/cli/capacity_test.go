@@ -50,6 +50,25 @@ func TestCapacityText(t *testing.T) {
 	}
 }
 
+func TestCapacityNamesAModelThatServes(t *testing.T) {
+	type answer struct {
+		Good       float64 `json:"within_targets"`
+		Substitute *capacity.SubstituteJSON
+	}
+	other := runJSON[answer](t, "capacity", "qwen3:32b", "--gpu", "4090").Substitute
+	if other == nil {
+		t.Fatal("no model is offered")
+	}
+	if taken := runJSON[answer](t, "capacity", other.Model, "--quant", other.Quant, "--gpu", "4090"); taken.Good != other.Good || taken.Substitute != nil {
+		t.Errorf("%+v was offered, and gives %+v", other, taken)
+	}
+	for _, model := range []string{"qwen3:32b", "kimi-k3"} {
+		if out, errOut, _ := run("", "capacity", model, "--gpu", "4090"); !strings.Contains(out+errOut, "best-rated model that serves 12 users") {
+			t.Error(out + errOut)
+		}
+	}
+}
+
 func TestCapacityRefusals(t *testing.T) {
 	for line, want := range map[string]string{
 		"llama3.1:8b --users 100001":     "from 1 to 100000",

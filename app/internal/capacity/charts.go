@@ -36,9 +36,9 @@ func newCharts() *charts {
 		during:  widgets.NewParagraph("", look.Caption),
 		marked:  widgets.NewParagraph("", look.Caption),
 		timeline: widgets.NewLanes(seconds,
-			widgets.Part{Name: "Queued", Meaning: report.Explain("Queue"), Color: look.Neutral},
-			widgets.Part{Name: "Reading", Meaning: "From getting a slot to the first token.", Color: look.Accent},
-			widgets.Part{Name: "Writing", Meaning: report.Explain("Generation time"), Color: look.AccentSoft}),
+			widgets.Part{Name: "Queue", Meaning: report.Explain("Queue"), Color: look.Neutral},
+			widgets.Part{Name: "Read", Meaning: "From getting a slot to the first token.", Color: look.Accent},
+			widgets.Part{Name: "Write", Meaning: report.Explain("Generation time"), Color: look.AccentSoft}),
 	}
 	var plots []fyne.CanvasObject
 	for i, plot := range []*widgets.Plot{c.throughput, c.goodput, c.latency} {

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"tokcast/app/internal/look"
+	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/internal/capacity"
 	"tokcast/internal/report"
@@ -14,7 +15,8 @@ import (
 
 // results shows a plan: the answer, then the figures, the charts and the command.
 type results struct {
-	view, planned               *fyne.Container
+	view, answered, planned     *fyne.Container
+	offer                       *offer
 	problem, warnings           *widgets.Paragraph
 	answer, verdict, why, label *widgets.Paragraph
 	crowd, use                  *widgets.Paragraph
@@ -26,29 +28,30 @@ type results struct {
 	waiting                     *widgets.Paragraph
 }
 
-func newResults() *results {
+func newResults(st *state.State) *results {
 	text := func(style look.Text) *widgets.Paragraph { return widgets.NewParagraph("", style) }
 	r := &results{
 		problem: widgets.NewProblem(), warnings: widgets.NewNotice(look.Small, look.CautionWash),
 		answer: text(look.Title), verdict: text(look.Heading), why: text(look.Body), label: text(look.Caption),
 		crowd: text(look.Heading), use: text(look.Small), rates: widgets.NewHeadline(), waits: newWaits(), charts: newCharts(),
 		command: widgets.NewNotice(look.Code, look.Background), notes: widgets.NewBullets(look.Small), assumed: widgets.NewBullets(look.Small),
-		waiting: widgets.NewParagraph("Reading this computer…", look.Body.In(look.Muted)),
+		waiting: widgets.NewParagraph("Reading this computer…", look.Body.In(look.Muted)), offer: newOffer(st),
 	}
 	r.copy = widgets.NewButton("Copy", theme.ContentCopyIcon(), func() {
 		fyne.CurrentApp().Clipboard().SetContent(r.command.Text)
 		r.copy.Set("Copied", theme.ConfirmIcon())
 	})
 	r.copy.Primary = true
+	r.answered = widgets.Card(widgets.Column(look.Tight, r.answer, r.verdict, r.why, r.label, r.warnings))
 	r.planned = widgets.Column(look.Gap,
-		widgets.Card(widgets.Column(look.Tight, r.answer, r.verdict, r.why, r.label, r.warnings)),
 		widgets.Card(widgets.Beside(340, widgets.Column(10, r.crowd, r.rates, r.use), widgets.Inset(look.Gap, 0, r.waits))),
 		r.charts.view,
 		widgets.Card(
 			widgets.Row(look.Gap, widgets.Item{Object: widgets.NewParagraph("Run it with these slots", look.Heading), Width: 160, Grows: true}, widgets.Item{Object: r.copy, Width: 90}),
 			r.command, r.notes, widgets.Section("Assumptions", r.assumed)))
+	r.answered.Hide()
 	r.planned.Hide()
-	r.view = widgets.Column(look.Gap, r.problem, r.waiting, r.planned)
+	r.view = widgets.Column(look.Gap, r.problem, r.waiting, r.answered, r.offer.view, r.planned)
 	return r
 }
 
@@ -60,11 +63,13 @@ func (r *results) await() {
 	r.answer.Style, r.verdict.Style = look.Title.In(look.Muted), look.Heading.In(look.Muted)
 	r.answer.Refresh()
 	r.verdict.Set("Simulating…")
+	r.offer.await()
 }
 
 func (r *results) show(plan *capacity.Plan, err error) {
 	r.waiting.Set()
 	r.problem.Set(widgets.Sentence(err))
+	widgets.ShowIf(r.answered, err == nil)
 	if widgets.ShowIf(r.planned, err == nil); err != nil {
 		return
 	}

@@ -17,6 +17,7 @@ const margin = 12
 
 // Screen is the Capacity screen.
 type Screen struct {
+	widgets.Follower
 	state    *state.State
 	view     *fyne.Container
 	controls *controls
@@ -25,8 +26,7 @@ type Screen struct {
 	// The controls, the results and the form each scroll by themselves.
 	top, main, side *widgets.Page
 
-	inView bool
-	run    state.Task
+	run state.Task
 	// asked is what the run under way, or else the last one, is for.
 	asked question
 }
@@ -39,35 +39,25 @@ type question struct {
 
 // New builds the screen. It follows the state while it is in view.
 func New(st *state.State) *Screen {
-	s := &Screen{state: st, controls: newControls(st), results: newResults()}
-	s.form = newForm(s.update)
+	s := &Screen{state: st, controls: newControls(st), results: newResults(st)}
+	s.form = newForm(s.Update)
 	s.top, s.main, s.side = widgets.NewPage(s.controls.view), widgets.NewPage(s.results.view), widgets.NewPage(s.form.view)
 	s.view = widgets.Arranged(s.place, s.top.View, s.main.View, s.side.View)
-	st.Listen(s.update)
+	s.Follow(st, s.update, s.cancel)
 	return s
 }
 
 // View is what goes in the window.
 func (s *Screen) View() fyne.CanvasObject { return s.view }
 
-// Enter catches up with what changed on the other screens.
-func (s *Screen) Enter() {
-	s.inView = true
-	s.update()
-}
-
-// Leave cancels a run.
-func (s *Screen) Leave() {
-	if s.inView = false; s.run.Running() {
+func (s *Screen) cancel() {
+	if s.run.Running() {
 		s.run.Abandon()
 		s.asked = question{}
 	}
 }
 
 func (s *Screen) update() {
-	if !s.inView {
-		return
-	}
 	s.controls.update()
 	if result := s.state.Result(); result != nil {
 		s.ask(result.Detail, question{result.Estimate, s.form.options()})
@@ -88,6 +78,23 @@ func (s *Screen) ask(e *estimator.Estimator, q question) {
 	}, func(err error) {
 		s.form.show(plan, err)
 		s.results.show(plan, err)
+		unserved := capacity.Unfit(q.estimate) || (err == nil && !plan.Result.Served())
+		if widgets.ShowIf(s.results.offer.view, unserved); unserved {
+			s.findSubstitute(e, q)
+		}
+		widgets.Relayout(s.view)
+	})
+}
+
+// findSubstitute follows the plan, which need not wait for it.
+func (s *Screen) findSubstitute(e *estimator.Estimator, q question) {
+	var found *capacity.Substitute
+	models := s.state.Models().Models()
+	s.run.Start(s.state, func(ctx context.Context) (err error) {
+		found, err = q.options.Substitute(ctx, e, models)
+		return err
+	}, func(err error) {
+		s.results.offer.show(found, q.estimate, err)
 		widgets.Relayout(s.view)
 	})
 }

@@ -46,7 +46,7 @@ func TestTheWindowGivesTheTerminalsAnswer(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	apptest.Expect(t, s.View(), plan.Answer(), plan.Verdict(), plan.Label(), "Goodput", "ITL", "P99", "against users", "Queued", "Reading", "Writing")
+	apptest.Expect(t, s.View(), plan.Answer(), plan.Verdict(), plan.Label(), "Goodput", "ITL", "P99", "against users", "Queue Read Write")
 	if test.Tap(s.results.copy); fyne.CurrentApp().Clipboard().Content() != plan.Command().Line {
 		t.Errorf("copied %q", fyne.CurrentApp().Clipboard().Content())
 	}
@@ -76,6 +76,18 @@ func TestRefusalsTakeThePlaceOfTheFigures(t *testing.T) {
 	apptest.Expect(t, s.View(), "With 12 users")
 	choose(t, s, "kimi-k3")
 	apptest.Expect(t, s.View(), "can never fit")
+}
+
+func TestAModelThatServesIsOnePressAway(t *testing.T) {
+	for _, model := range []string{"qwen3:32b", "kimi-k3"} {
+		s := open(t, 1298, 768)
+		choose(t, s, model)
+		apptest.Expect(t, s.View(), "The best-rated model that serves 12 users here")
+		test.Tap(s.results.offer.take)
+		if !s.results.planned.Visible() || s.results.offer.view.Visible() {
+			t.Errorf("in place of %s: %s", model, apptest.Text(s.View()))
+		}
+	}
 }
 
 func TestAChangeCancelsTheOldRun(t *testing.T) {
