@@ -18,7 +18,7 @@ func (p *program) upgradeCommand() *cobra.Command {
 	var names []string
 	cmd := &cobra.Command{
 		Use:     "upgrade",
-		Short:   "Show what more RAM, faster RAM or another card would bring",
+		Short:   "Show what more RAM, faster RAM or a new card would bring",
 		Example: "  tokcast-cli upgrade --workload coding --card \"RTX 3090\"",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -62,7 +62,7 @@ func (p page) advice(a *shop.Advice) {
 	for _, u := range a.Upgrades {
 		if u.Change != change {
 			change = u.Change
-			t.title(change.Title())
+			t.title(u.Heading)
 		}
 		best := ""
 		if len(u.Unlocked) > 0 {
@@ -76,6 +76,6 @@ func (p page) advice(a *shop.Advice) {
 	p.blank()
 	p.table(t)
 	p.bullets("Notes", append(notes, shop.GainMeans+" "+shop.UnlockedMeans+" --json lists them all.",
-		"For a card, check the slot, the room in the case and the power supply. "+shop.OldPrices,
+		"For a card, check the slot, the room in the case and the power supply. No resale is counted. "+shop.OldPrices,
 		"The catalog has no RAM prices. Type that of a GiB with: tokcast-cli prices set ram USD"))
 }

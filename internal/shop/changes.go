@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"tokcast/catalog"
 	"tokcast/internal/prices"
@@ -19,12 +18,9 @@ type Change string
 const (
 	MoreRAM     Change = "more RAM"
 	FasterRAM   Change = "faster RAM"
-	AnotherCard Change = "another card"
-	SecondCard  Change = "second card"
+	ReplaceCard Change = "replace card"
+	AddCard     Change = "add card"
 )
-
-// Title is the change as a heading.
-func (c Change) Title() string { return strings.ToUpper(string(c[:1])) + string(c[1:]) }
 
 // ramSizes are the sizes that kits come in, in GiB.
 var ramSizes = []catalog.Bytes{4, 8, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048}
@@ -83,7 +79,7 @@ func moreRAM(m catalog.Machine, list prices.List) (upgrades []Upgrade) {
 		settings.ForgetRAMBudgets(&after)
 		after.RAM.Size.Value, last = size, size
 		upgrades = append(upgrades, Upgrade{
-			Change: MoreRAM, Name: report.Capacity(size) + " of RAM", Machine: after, Cost: list.Parts(nil, size),
+			Change: MoreRAM, Heading: "More RAM", Name: report.Capacity(size) + " of RAM", Machine: after, Cost: list.Parts(nil, size),
 			Check: fmt.Sprintf("A new kit in place of the %s. Check that the board takes so much.", report.Capacity(now)),
 		})
 	}
@@ -108,7 +104,7 @@ func fasterRAM(m catalog.Machine, list prices.List) []Upgrade {
 	after.RAM.Reached.Value *= after.RAM.Peak().Value / m.RAM.Peak().Value
 	settings.ForgetSharedBandwidths(&after)
 	return []Upgrade{{
-		Change: FasterRAM, Name: "Dual-channel " + after.RAM.Label(), Machine: after, Cost: list.Parts(nil, installed(&m)),
+		Change: FasterRAM, Heading: "Faster RAM", Name: "Dual-channel " + after.RAM.Label(), Machine: after, Cost: list.Parts(nil, installed(&m)),
 		Check: "A new kit of " + report.Capacity(installed(&m)) + "." + check,
 	}}
 }
@@ -126,9 +122,9 @@ func newCards(m catalog.Machine, list prices.List, wanted []*catalog.Part) (upgr
 		return p.Memory.Value > memory.Times(1.1) || (p.Memory.Value >= memory.Times(0.95) && p.Bandwidth.Value > 1.25*bandwidth)
 	}
 	for _, card := range shortlist(list, better, wanted) {
-		u := cardUpgrade(m, AnotherCard, nil, card, list)
+		u := withCard(m, nil, card, list)
 		if len(own) > 0 {
-			u.Check = "In place of today's, whose resale is not counted. " + u.Check
+			u.Change, u.Heading, u.Check = ReplaceCard, "Replace "+nameCards(own)+" with", "No resale is counted. "+u.Check
 		}
 		upgrades = append(upgrades, u)
 	}
@@ -142,18 +138,31 @@ func newCards(m catalog.Machine, list prices.List, wanted []*catalog.Part) (upgr
 		wanted = append(slices.Clip(wanted), twin)
 	}
 	for _, card := range shortlist(list, alike, wanted) {
-		upgrades = append(upgrades, cardUpgrade(m, SecondCard, own, card, list))
+		u := withCard(m, own, card, list)
+		u.Heading = "Keep " + nameCards(own) + " and add"
+		upgrades = append(upgrades, u)
 	}
 	return upgrades
 }
 
-func cardUpgrade(m catalog.Machine, change Change, kept []catalog.GPU, card *catalog.Part, list prices.List) Upgrade {
+func nameCards(cards []catalog.GPU) string {
+	switch len(cards) {
+	case 1:
+		return "the " + report.Printable(cards[0].Name)
+	case 2:
+		return "both cards"
+	}
+	return fmt.Sprintf("all %d cards", len(cards))
+}
+
+// withCard adds a card to those that are kept.
+func withCard(m catalog.Machine, kept []catalog.GPU, card *catalog.Part, list prices.List) Upgrade {
 	m.GPUs = append(slices.Clip(kept), card.GPU)
 	check := "Check the slot, the room in the case and the power supply"
 	if card.Power.Known() {
 		check += ": it is rated at " + prices.Watts(card.Power.Value)
 	}
-	return Upgrade{Change: change, Name: card.Name, Machine: m, Cost: list.Parts([]catalog.GPU{card.GPU}, 0), Check: check + "."}
+	return Upgrade{Change: AddCard, Heading: "Add a card", Name: card.Name, Machine: m, Cost: list.Parts([]catalog.GPU{card.GPU}, 0), Check: check + "."}
 }
 
 // oldestAdvised leaves out cards whose launch price says nothing of what they cost now.

@@ -16,6 +16,8 @@ import (
 // Upgrade is a change to a machine, with what it brings.
 type Upgrade struct {
 	Change Change
+	// Heading words the change, to stand before the Name: "Keep the RTX 3090 and add".
+	Heading string
 	// Name is what to buy, and Check what to make sure of first.
 	Name, Check string
 	Machine     catalog.Machine
@@ -76,7 +78,7 @@ func Advise(ctx context.Context, e *estimator.Estimator, models []*catalog.Model
 }
 
 // setsBack reports whether a card would write more slowly than today's.
-func (u *Upgrade) setsBack() bool { return u.Change == AnotherCard && u.Decode > 0 && u.Decode < 0.95 }
+func (u *Upgrade) setsBack() bool { return u.Change == ReplaceCard && u.Decode > 0 && u.Decode < 0.95 }
 
 func (u *Upgrade) askedFor(wanted []*catalog.Part) bool {
 	return u.Cost.Total().Origin == catalog.Typed || slices.ContainsFunc(wanted, func(p *catalog.Part) bool { return p.Name == u.Name })

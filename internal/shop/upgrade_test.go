@@ -24,9 +24,9 @@ func TestOnlyWhatAMachineCanTake(t *testing.T) {
 		"soldered":        {settings.Settings{Machine: "RTX 4060 Laptop", RAM: "16", RAMType: "LPDDR5X"}, nil},
 		"of unknown RAM":  {settings.Settings{Machine: "RTX 4060 Laptop", RAM: "16"}, nil},
 		"an unlisted one": {settings.Settings{Machine: "typical", CPU: "Intel Core i5-6200U"}, nil},
-		"a desktop":       {settings.Settings{Machine: "3060 12GB", RAM: "16", RAMType: "DDR4-2400"}, []Change{MoreRAM, FasterRAM, AnotherCard, SecondCard}},
-		"with no card":    {settings.Settings{Machine: "typical", RAMType: "DDR5-6400"}, []Change{MoreRAM, AnotherCard}},
-		"full":            {settings.Settings{Machine: "2x 3090", RAM: "128", RAMType: "DDR4-3600"}, []Change{AnotherCard}},
+		"a desktop":       {settings.Settings{Machine: "3060 12GB", RAM: "16", RAMType: "DDR4-2400"}, []Change{MoreRAM, FasterRAM, ReplaceCard, AddCard}},
+		"with no card":    {settings.Settings{Machine: "typical", RAMType: "DDR5-6400"}, []Change{MoreRAM, AddCard}},
+		"full":            {settings.Settings{Machine: "2x 3090", RAM: "128", RAMType: "DDR4-3600"}, []Change{ReplaceCard}},
 	} {
 		m, err := c.Hardware(settings.Home{})
 		if err != nil {
@@ -39,6 +39,27 @@ func TestOnlyWhatAMachineCanTake(t *testing.T) {
 		}
 		if diff := cmp.Diff(c.want, slices.Compact(got)); diff != "" || (got == nil && len(a.Limits) == 0) {
 			t.Errorf("%s: %s %q", name, diff, a.Limits)
+		}
+	}
+}
+
+func TestACardSaysWhetherItReplacesOrJoins(t *testing.T) {
+	for machine, want := range map[string][]string{
+		"typical": {"Add a card"},
+		"4070":    {"Replace the NVIDIA RTX 4070 12GB with", "Keep the NVIDIA RTX 4070 12GB and add"},
+		"2x 3090": {"Replace both cards with"},
+		"3x 3090": {"Replace all 3 cards with"},
+	} {
+		m, err := settings.Settings{Machine: machine}.Hardware(settings.Home{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, u := range newCards(m, prices.List{}, nil) {
+			got = append(got, u.Heading)
+		}
+		if diff := cmp.Diff(want, slices.Compact(got)); diff != "" {
+			t.Errorf("%s: %s", machine, diff)
 		}
 	}
 }
@@ -64,13 +85,13 @@ func TestWhatUpgradesBring(t *testing.T) {
 	if faster := find(FasterRAM, "Dual-channel DDR4-3200"); faster.Cost.String() != "$80" || faster.Machine.RAM.Reached.Value < 39.9 || faster.Decode < 1 {
 		t.Errorf("faster RAM: %s, %v, %v", faster.Cost, faster.Machine.RAM.Reached, faster.Decode)
 	}
-	if twin := find(SecondCard, "NVIDIA RTX 3060 12GB"); twin.Cost.String() != "$329" || len(twin.Unlocked) == 0 || twin.Decode < 1 {
+	if twin := find(AddCard, "NVIDIA RTX 3060 12GB"); twin.Cost.String() != "$329" || len(twin.Unlocked) == 0 || twin.Decode < 1 {
 		t.Errorf("a twin: %s, %d, %v", twin.Cost, len(twin.Unlocked), twin.Decode)
 	}
-	if find(AnotherCard, p40.Name).Cost.Total().Known() {
+	if find(ReplaceCard, p40.Name).Cost.Total().Known() {
 		t.Error("an unpriced card has a cost")
 	}
-	for _, g := range find(AnotherCard, "NVIDIA RTX 5090 32GB").Today {
+	for _, g := range find(ReplaceCard, "NVIDIA RTX 5090 32GB").Today {
 		if g.Before.Quant != g.After.Quant || g.After.Decode <= g.Before.Decode {
 			t.Errorf("%s: %v in %s, then %v in %s", g.After.Model.Name, g.Before.Decode, g.Before.Quant.Name, g.After.Decode, g.After.Quant.Name)
 		}

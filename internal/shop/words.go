@@ -55,9 +55,9 @@ func (w *Wish) Limits() string {
 // BestBuy says what the mark means under the wish's measure.
 func (w *Wish) BestBuy() string {
 	if w.By == EndToEnd {
-		return "nothing cheaper ends a whole turn as soon, reading included"
+		return "nothing cheaper is as quick from end to end, prefill included"
 	}
-	return "nothing cheaper writes as fast"
+	return "nothing cheaper generates as fast"
 }
 
 // Verdict answers the wish in a sentence or two.

@@ -15,6 +15,7 @@ import (
 
 // Find is the view that finds hardware for a model.
 type Find struct {
+	widgets.Follower
 	state            *state.State
 	view             *fyne.Container
 	sentence         *sentence
@@ -26,8 +27,7 @@ type Find struct {
 	plot             *pricePlot
 	detail           *optionDetail
 
-	active bool
-	task   state.Task
+	task state.Task
 	// followed is the id of the model that was chosen elsewhere when last we looked.
 	followed string
 	result   *shop.Result
@@ -65,25 +65,16 @@ func NewFind(st *state.State) *Find {
 		listPanel(widgets.Row(look.Gap, widgets.Item{Object: f.shelves}, widgets.Item{Object: f.filter, Width: 120, Grows: true}), f.table.View, f.empty, f.label),
 		widgets.Column(look.Margin, f.plot.view, f.detail.view),
 	)
-	st.Listen(f.search)
+	f.Follow(st, f.search, f.task.Abandon)
 	return f
 }
 
 // View is what goes in the window.
 func (f *Find) View() fyne.CanvasObject { return f.view }
 
-// Enter brings the view up to date.
-func (f *Find) Enter() {
-	f.active = true
-	f.search()
-}
-
-// Leave stops the view from searching.
-func (f *Find) Leave() { f.active = false }
-
 func (f *Find) search() {
 	shared := f.state.Result()
-	if !f.active || shared == nil {
+	if shared == nil {
 		return
 	}
 	if id := f.state.ChosenID(); f.sentence.model == nil || (id != "" && id != f.followed) {

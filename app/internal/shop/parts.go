@@ -3,7 +3,6 @@
 package shop
 
 import (
-	"slices"
 	"strconv"
 
 	"fyne.io/fyne/v2"
@@ -104,8 +103,4 @@ func screen(controls, list, detail fyne.CanvasObject) *fyne.Container {
 		room = size
 		widgets.Put(page.View, widgets.Box{W: size.Width, H: size.Height})
 	}, page.View)
-}
-
-func indexOf[T any](list []T, key func(T) string, wanted string) int {
-	return slices.IndexFunc(list, func(item T) bool { return key(item) == wanted })
 }

@@ -31,7 +31,7 @@ func newPricePlot(measureChanged func(), choose func(name string)) *pricePlot {
 	p := &pricePlot{title: widgets.NewParagraph("", look.Heading)}
 	p.measure = widgets.NewSegmented([]widgets.Segment{
 		{Text: "Generation", Hint: "Judge by generation speed alone."},
-		{Text: "Whole turn", Hint: "Judge by the time to read the prompt, think and write the answer."},
+		{Text: "End to end", Hint: "Judge by the time to read the prompt, think and write the answer."},
 	}, func(i int) {
 		p.by = measures[i]
 		measureChanged()

@@ -70,13 +70,15 @@ func (f *Find) wholeShelf(index int) []shop.Option {
 	return f.result.Options
 }
 
-func nameOf(o shop.Option) string { return o.Name }
+func indexOf(options []shop.Option, name string) int {
+	return slices.IndexFunc(options, func(o shop.Option) bool { return o.Name == name })
+}
 
 // choose selects an option, and turns to a shelf that has it.
 func (f *Find) choose(name string) {
 	f.chosen = name
 	for _, index := range []int{f.shelves.Selected, qualifying, missing, unpriced} {
-		if name == "" || indexOf(f.shelf(index), nameOf, name) >= 0 {
+		if name == "" || indexOf(f.shelf(index), name) >= 0 {
 			f.shelves.Mark(index)
 			break
 		}
@@ -94,7 +96,7 @@ func (f *Find) list() {
 	row := f.table.Selected()
 	// One machine may stand twice, with two files.
 	if row < 0 || row >= len(f.rows) || f.rows[row].Name != f.chosen {
-		row = min(max(indexOf(f.rows, nameOf, f.chosen), 0), len(f.rows)-1)
+		row = min(max(indexOf(f.rows, f.chosen), 0), len(f.rows)-1)
 	}
 	f.table.SetRows(len(f.rows), row)
 	f.table.ScrollTo(row)

@@ -115,18 +115,18 @@ func TestUpgrades(t *testing.T) {
 	u := NewUpgrade(detected(t, settings.Settings{Machine: "4070", RAM: "32"}))
 	apptest.Show(t, u.view, 1272, 690)
 	u.Enter()
-	apptest.Expect(t, u.view, "More RAM: 64 GiB of RAM", "unknown for 1 GiB of RAM", "faster RAM", "another card", "second card", "too big")
+	apptest.Expect(t, u.view, "More RAM: 64 GiB of RAM", "unknown for 1 GiB of RAM", "faster RAM", "replace card", "add card", "too big")
 	enter(u.detail.price.entry, "5")
 	apptest.Expect(t, u.table.View, "$320", "$640")
 
 	enter(u.card, "no such card")
 	apptest.Expect(t, u.problem, "no such card")
 	enter(u.card, "tesla p40")
-	apptest.Expect(t, u.detail.view, "Another card: NVIDIA Tesla P40 24GB", "The price is unknown")
+	apptest.Expect(t, u.detail.view, "Replace the NVIDIA RTX 4070 12GB with: NVIDIA Tesla P40 24GB", "The price is unknown")
 
 	u.state.Edit(func(s *settings.Settings) { state.UseMachine(s, "Mac mini M6 12-core 24GB") })
 	apptest.Expect(t, u.view, "soldered", "takes no upgrade")
-	if shown := apptest.Text(u.view); strings.Contains(shown, "another card") || u.card.Visible() {
+	if shown := apptest.Text(u.view); strings.Contains(shown, "replace card") || u.card.Visible() {
 		t.Errorf("a Mac is offered a card: %s", shown)
 	}
 }

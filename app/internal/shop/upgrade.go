@@ -20,6 +20,7 @@ import (
 
 // Upgrade is the view of what would improve the chosen machine.
 type Upgrade struct {
+	widgets.Follower
 	state                  *state.State
 	view                   *fyne.Container
 	machine                *widgets.MachinePicker
@@ -30,17 +31,16 @@ type Upgrade struct {
 	table                  *widgets.Table
 	detail                 *upgradeDetail
 
-	active bool
-	task   state.Task
+	task state.Task
 	// wanted are the cards that the user has asked for.
 	wanted []*catalog.Part
 	rows   []shop.Upgrade
-	chosen string
+	chosen pick
 }
 
 var upgradeColumns = []widgets.TableColumn{
 	{Title: "Buy", Width: 220},
-	{Title: "As", Width: 96},
+	{Title: "Change", Meaning: "A card either replaces those that you have, or is added beside them.", Width: 96},
 	{Title: "Cost", Meaning: "Of the new parts alone.", Width: 70, Figures: true},
 	{Title: "Priced", Meaning: shop.OldPrices, Width: 96, Spare: 1},
 	{Title: "tok/s", Meaning: "The change in tok/s. " + shop.GainMeans, Width: 58, Figures: true},
@@ -59,35 +59,31 @@ func NewUpgrade(st *state.State) *Upgrade {
 	u.card.OnSubmitted = u.tryCard
 	u.table = widgets.NewScrollingTable(upgradeColumns, u.cells)
 	u.table.OnSelected = func(row int) {
-		u.chosen = keyOf(u.rows[row])
+		u.chosen = pickOf(u.rows[row])
 		u.list()
 	}
-	u.detail.price.entry.OnFocused = func() { u.chosen = keyOf(u.detail.upgrade) }
+	u.detail.price.entry.OnFocused = func() { u.chosen = pickOf(u.detail.upgrade) }
 	u.view = screen(
 		widgets.Column(6, widgets.Row(6, slices.Concat([]widgets.Item{word("Upgrade"), {Object: u.machine.View, Width: 420, Grows: true}}, u.work.items(""))...), u.problem, u.limits),
 		listPanel(widgets.Row(look.Gap, widgets.Item{Object: u.heading, Width: 150, Grows: true}, widgets.Item{Object: u.card, Width: 250}), u.table.View, u.empty, u.label),
 		u.detail.view,
 	)
-	st.Listen(u.advise)
+	u.Follow(st, u.advise, u.task.Abandon)
 	return u
 }
 
 // View is what goes in the window.
 func (u *Upgrade) View() fyne.CanvasObject { return u.view }
 
-// Enter brings the view up to date.
-func (u *Upgrade) Enter() {
-	u.active = true
-	u.advise()
+// pick names an upgrade. One without a change stands for the first of that name.
+type pick struct {
+	name   string
+	change shop.Change
 }
 
-// Leave stops the view from working.
-func (u *Upgrade) Leave() {
-	u.active = false
-	u.task.Abandon()
-}
+func pickOf(u shop.Upgrade) pick { return pick{u.Name, u.Change} }
 
-func keyOf(u shop.Upgrade) string { return string(u.Change) + u.Name }
+func (p pick) is(u shop.Upgrade) bool { return p == pickOf(u) || p == pick{name: u.Name} }
 
 // tryCard adds the card that is named to the list, on Enter.
 func (u *Upgrade) tryCard(name string) {
@@ -97,13 +93,13 @@ func (u *Upgrade) tryCard(name string) {
 		return
 	}
 	u.card.Mark("")
-	u.wanted, u.chosen = append(slices.Clip(u.wanted), card), keyOf(shop.Upgrade{Change: shop.AnotherCard, Name: card.Name})
+	u.wanted, u.chosen = append(slices.Clip(u.wanted), card), pick{name: card.Name}
 	u.advise()
 }
 
 func (u *Upgrade) advise() {
 	shared := u.state.Result()
-	if !u.active || shared == nil {
+	if shared == nil {
 		return
 	}
 	machine := shared.Estimator.Machine()
@@ -129,7 +125,7 @@ func (u *Upgrade) advise() {
 }
 
 func (u *Upgrade) list() {
-	row := min(max(indexOf(u.rows, keyOf, u.chosen), 0), len(u.rows)-1)
+	row := min(max(slices.IndexFunc(u.rows, u.chosen.is), 0), len(u.rows)-1)
 	u.table.SetRows(len(u.rows), row)
 	u.table.ScrollTo(row)
 	u.empty.Set()
