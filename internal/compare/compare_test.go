@@ -97,10 +97,10 @@ func timed(name string, speed estimator.TokensPerSecond, wait estimator.Seconds)
 	}}
 }
 
-func TestTheVerdictWeighsWritingAndWaitingApart(t *testing.T) {
+func TestTheVerdictWeighsGenerationAndWaitingApart(t *testing.T) {
 	round := Round{Results: []Result{timed("Card", 40, 10), timed("Mac", 44, 50)}}
 	if diff := cmp.Diff([]string{
-		"Writing: no clear winner between Mac (44 tok/s) and Card (40 tok/s).",
+		"Generation: no clear winner between Mac (44 tok/s) and Card (40 tok/s).",
 		"First token: Card is the soonest, at 10 s; Mac (50 s) takes 5.0 times as long.",
 	}, round.Verdict()); diff != "" {
 		t.Error(diff)

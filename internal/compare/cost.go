@@ -13,9 +13,9 @@ type Cost struct {
 }
 
 // EnergyMeaning says what Energy is, wherever it is shown.
-const EnergyMeaning = "Energy is for writing a million tokens at the full rated power. It is an upper bound, and leaves out reading prompts."
+const EnergyMeaning = "Energy is for generating a million tokens at the full rated power. It is an upper bound, and leaves out reading prompts."
 
-// SpeedPerPrice is the writing speed for each $1,000, or nil without a price or a speed.
+// SpeedPerPrice is the generation speed for each $1,000, or nil without a price or a speed.
 func (r Result) SpeedPerPrice() *float64 {
 	price := r.On.Cost.Price.Total()
 	if !r.Runs() || !price.Known() || price.Value == 0 {

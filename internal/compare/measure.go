@@ -22,8 +22,8 @@ func plain[T ~float64](r estimator.Range[T]) estimator.Range[float64] {
 
 // The measures.
 var (
-	Prefill = Measure{"Prefill", "Reading (prefill), tok/s", "prefill_tps", false, func(t *estimator.Timing) estimator.Range[float64] { return plain(t.Prefill) }}
-	Decode  = Measure{"tok/s", "Writing, tok/s", "decode_tps", false, func(t *estimator.Timing) estimator.Range[float64] { return plain(t.Decode) }}
+	Prefill = Measure{"Prefill", "Prefill, tok/s", "prefill_tps", false, func(t *estimator.Timing) estimator.Range[float64] { return plain(t.Prefill) }}
+	Decode  = Measure{"tok/s", "Generation, tok/s", "decode_tps", false, func(t *estimator.Timing) estimator.Range[float64] { return plain(t.Decode) }}
 	TTFT    = Measure{"TTFT", "First token (TTFT)", "ttft_s", true, func(t *estimator.Timing) estimator.Range[float64] { return plain(t.TTFT) }}
 	Total   = Measure{"End to end", "End to end", "total_s", true, func(t *estimator.Timing) estimator.Range[float64] { return plain(t.Total) }}
 

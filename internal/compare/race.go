@@ -116,5 +116,5 @@ func (l Lane) At(t estimator.Seconds) Position {
 	case tokens <= l.Thinking:
 		return Position{Status: "Thinking", Written: float64(tokens) / float64(all)}
 	}
-	return Position{"Writing", report.SampleText(tokens - l.Thinking), float64(tokens) / float64(all)}
+	return Position{"Writing the answer", report.SampleText(tokens - l.Thinking), float64(tokens) / float64(all)}
 }

@@ -31,7 +31,7 @@ func (r *Round) ranked(m Measure) []Result {
 
 func overlap(a, b estimator.Range[float64]) bool { return a.Low <= b.High && b.Low <= a.High }
 
-// Verdict weighs writing and the wait for the first token apart, a sentence for
+// Verdict weighs generation and the wait for the first token apart, a sentence for
 // each, and then says where the model does not fit.
 func (r *Round) Verdict() (sentences []string) {
 	running := r.Running()
@@ -42,7 +42,7 @@ func (r *Round) Verdict() (sentences []string) {
 		x := running[0]
 		sentences = []string{fmt.Sprintf("Only %s runs it: %s, after a wait of %s.", x.On.Name, Decode.WithUnit(x), TTFT.WithUnit(x))}
 	default:
-		sentences = []string{r.judge(Decode, "Writing", "is the fastest"), r.judge(TTFT, "First token", "is the soonest")}
+		sentences = []string{r.judge(Decode, "Generation", "is the fastest"), r.judge(TTFT, "First token", "is the soonest")}
 	}
 	if out := slices.DeleteFunc(slices.Clone(r.Results), Result.Runs); len(out) > 0 {
 		sentences = append(sentences, "Does not fit: "+list(out, "and", name)+".")

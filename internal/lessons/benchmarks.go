@@ -18,7 +18,7 @@ func benchmarks(s *sheet) {
 	case 2:
 		u = u.turn(max(min(longest, u.model.MaxContext-2*prompt), 0), prompt, answer)
 	}
-	quoted := s.choose("They quote", 1, "Writing", "Reading", "Eight users in all")
+	quoted := s.choose("They quote", 1, "Generation", "Prefill", "Eight users in all")
 	if quoted == 2 {
 		u.options.Parallel, u.work.Context = crowd, u.work.Context*crowd
 	}

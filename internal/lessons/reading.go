@@ -36,7 +36,7 @@ func reading(s *sheet) {
 	speed := func(name, term string, r estimator.Range[estimator.TokensPerSecond]) Figure {
 		return Figure{name, term, report.Speed(r.Value), report.SpeedBounds(r)}
 	}
-	s.Figures = []Figure{wait, speed("Reads, tok/s", "Prefill", t.Prefill), speed("Writes, tok/s", "tok/s", t.Decode)}
+	s.Figures = []Figure{wait, speed("Prefill, tok/s", "Prefill", t.Prefill), speed("Generation, tok/s", "tok/s", t.Decode)}
 	s.set("Wait", wait.Value)
 	s.set("Uncached", report.Time(t.FirstTurn.Value))
 }

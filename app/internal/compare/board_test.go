@@ -68,7 +68,7 @@ func TestTheChosenMachineIsAmongTheStarters(t *testing.T) {
 func TestTheBoardFollowsItsControls(t *testing.T) {
 	b := openBoard(t)
 	controls := b.board.controls
-	b.expect("This computer", "NVIDIA RTX 3090 24GB", "Framework Desktop 128GB", "Writing:", "First token:", "The best model that each can run")
+	b.expect("This computer", "NVIDIA RTX 3090 24GB", "Framework Desktop 128GB", "Generation:", "First token:", "The best model that each can run")
 	if n := len(b.board.comparison.Machines); n != len(compare.StartingLineup().Choices) {
 		t.Errorf("%d of the starting machines are known", n)
 	}

@@ -118,7 +118,7 @@ func figureColumns() []widgets.TableColumn {
 		term("Largest context", 100, 3), term("Prefill", 66, 1), term("tok/s", 60, 0), term("TTFT", 66, 0), term("End to end", 82, 1),
 		cost(0, "The price of a working computer, at launch unless you typed another.", 80, 0),
 		cost(1, "What the machine is rated to draw at most.", 74, 2),
-		cost(2, "The writing speed for each $1,000 of the price.", 112, 2),
+		cost(2, "The generation speed for each $1,000 of the price.", 112, 2),
 		cost(3, compare.EnergyMeaning, 126, 5),
 	}
 }
