@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"encoding/json"
+	"fmt"
 	"image/png"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"tokcast/catalog"
 	"tokcast/estimator"
 	"tokcast/internal/compare"
+	"tokcast/internal/golden"
 	"tokcast/internal/settings"
 )
 
@@ -38,6 +40,22 @@ func named(names ...string) *Document {
 	}
 	r.Entrants[0].RAM = "1GB"
 	return Comparison(must(compare.New(settings.Home{Saved: func() []catalog.Machine { return saved }}, r)), day)
+}
+
+func bestOnTypical() *Document {
+	e := must(settings.Settings{Machine: "typical"}.Estimator(settings.Home{}))
+	return must(List(e, []*estimator.Summary{e.Rank(catalog.Models()).Best}, day))
+}
+
+// Each column is pinned with its place, so a new one can only come last.
+func TestGoldenCSVColumns(t *testing.T) {
+	var lines []string
+	for _, d := range []*Document{named("a", "b"), bestOnTypical()} {
+		for i, column := range must(csv.NewReader(bytes.NewReader(must(d.Encode(CSV)))).ReadAll())[0] {
+			lines = append(lines, fmt.Sprintf("%s %02d %s", d.name, i+1, column))
+		}
+	}
+	golden.Pin(t, "testdata/columns.golden", lines)
 }
 
 func TestNamesStayTextInASpreadsheet(t *testing.T) {
@@ -69,9 +87,7 @@ func TestNamesStayTextInMarkdown(t *testing.T) {
 }
 
 func TestEveryFormatHasItsSettingsAndDate(t *testing.T) {
-	e := must(settings.Settings{Machine: "typical"}.Estimator(settings.Home{}))
-	list := must(List(e, []*estimator.Summary{e.Rank(catalog.Models()).Best}, day))
-	for _, d := range []*Document{named("a", strings.Repeat("Ü", 300)), list} {
+	for _, d := range []*Document{named("a", strings.Repeat("Ü", 300)), bestOnTypical()} {
 		for _, format := range []Format{CSV, Markdown, JSON} {
 			text := strings.ToLower(string(must(d.Encode(format))))
 			for _, part := range []string{"2027-03-04", "chat", "llama.cpp", "8-core desktop cpu", "f16"} {
