@@ -6,7 +6,6 @@ import (
 	"io"
 	"reflect"
 	"slices"
-	"strings"
 
 	"tokcast/catalog"
 	"tokcast/estimator"
@@ -154,45 +153,4 @@ func (b *Book) Import(output io.Reader, told Told) (imported Imported, err error
 		}
 	}
 	return imported, nil
-}
-
-// foreign says how a test is known to be from another computer, or is empty.
-func foreign(bench *runtimes.Bench, this *catalog.Machine) string {
-	const from = "it is from another computer, with "
-	// llama.cpp says only "CPU" where it cannot read the name.
-	if cpu, _, _ := strings.Cut(strings.TrimPrefix(bench.CPU, "Accelerate, "), ", "); cpu != "" && cpu != "CPU" && !sameCPU(bench.CPU, this.CPU.Name) {
-		return from + cpu
-	}
-	for _, name := range bench.GPUs {
-		if !slices.ContainsFunc(this.GPUs, func(gpu catalog.GPU) bool { return sameGPU(name, gpu.Name) }) {
-			return from + name
-		}
-	}
-	backend := bench.Setup.Backend
-	if backend != "" && backend != catalog.CPUOnly && !slices.ContainsFunc(this.GPUs, func(gpu catalog.GPU) bool { return slices.Contains(gpu.Backends(), backend) }) {
-		return from + "the backend " + string(backend)
-	}
-	return ""
-}
-
-// sameCPU takes llama-bench's list of CPU devices, which includes any BLAS library.
-func sameCPU(list, own string) bool {
-	return slices.ContainsFunc(strings.Split(list, ", "), func(name string) bool {
-		if listed, err := catalog.FindProcessor(name); err == nil && listed.Name == own {
-			return true
-		}
-		return sameGPU(name, own)
-	})
-}
-
-// sameGPU compares a driver's name with the one that detection gave, which may be the catalog's.
-func sameGPU(name, own string) bool {
-	// Vulkan adds its driver, as in "(RADV NAVI31)".
-	name, _, _ = strings.Cut(name, " (")
-	if parts := catalog.PartsNamed(name); len(parts) > 0 {
-		return slices.ContainsFunc(parts, func(p *catalog.Part) bool { return p.Name == own || (p.CPU != nil && p.CPU.Name == own) })
-	}
-	plain := strings.NewReplacer("(r)", "", "(tm)", "", " ", "", "-", "")
-	name, own = plain.Replace(strings.ToLower(name)), plain.Replace(strings.ToLower(own))
-	return name != "" && own != "" && (strings.Contains(name, own) || strings.Contains(own, name))
 }
