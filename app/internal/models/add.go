@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
@@ -16,6 +16,7 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
+	"tokcast/internal/host"
 	"tokcast/internal/hub"
 	"tokcast/internal/modelfile"
 	"tokcast/internal/report"
@@ -76,16 +77,19 @@ func (a *adder) reset() {
 	a.stop()
 	a.found = nil
 	a.preview.Hide()
-	if _, isPath := typedPath(a.entry.Text); isPath {
+	if _, isPath := a.typedPath(); isPath {
 		a.form.Continue(keep)
 		return
 	}
 	a.form.Continue(lookUp)
 }
 
-// typedPath takes a full path as a file manager copies it.
-func typedPath(text string) (string, bool) {
-	path := strings.TrimPrefix(strings.Trim(strings.TrimSpace(text), `"'`), "file://")
+// typedPath takes a full path as people type it, or as a file manager copies it.
+func (a *adder) typedPath() (string, bool) {
+	path := host.TypedPath(a.entry.Text, a.state.Folders.Home)
+	if link, err := url.Parse(path); err == nil && link.Scheme == "file" {
+		path = link.Path
+	}
 	return path, filepath.IsAbs(path)
 }
 
@@ -100,7 +104,7 @@ func (a *adder) confirm(done func(error)) {
 			a.added()
 		}
 	}
-	switch path, isPath := typedPath(a.entry.Text); {
+	switch path, isPath := a.typedPath(); {
 	case isPath:
 		a.state.AddModel(func() (*catalog.Model, error) { return modelfile.Open(path) }, nil, finish)
 	case path == "":

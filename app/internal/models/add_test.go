@@ -137,3 +137,15 @@ func TestCancelsALookup(t *testing.T) {
 		t.Errorf("the lookup went on: %s", apptest.Text(apptest.Front(f.window)))
 	}
 }
+
+func TestAddsAPathAsPeopleTypeIt(t *testing.T) {
+	home := t.TempDir()
+	path := apptest.WriteLlama(t, filepath.Join(home, "my models"), "Pirate", "Q5_K_M")
+	for _, typed := range []string{"~/my models/" + filepath.Base(path), "file://" + strings.ReplaceAll(path, " ", "%20")} {
+		f := atHome(t, home)
+		f.askToAdd(typed)
+		if source := f.estimate().Model.Source; source == nil || source.Path != path {
+			t.Errorf("%s gives %+v", typed, source)
+		}
+	}
+}

@@ -25,11 +25,14 @@ type controls struct {
 	// showWarnings opens the warnings about the machine.
 	showWarnings      *widgets.Button
 	warnings, problem *widgets.Paragraph
+	check             *widgets.Button
+	// tight says that the window is both narrow and low.
+	tight bool
 }
 
-func newControls(st *state.State, side, add, check fyne.CanvasObject, resized func()) *controls {
+func newControls(st *state.State, side, add fyne.CanvasObject, check *widgets.Button, resized func()) *controls {
 	c := &controls{
-		state: st, machine: widgets.NewMachinePicker(st.Edit, st.Library().Saved), offer: newOffer(st, resized), notices: widgets.NewNotices(st), work: widgets.NewWorkBar(st), more: newMore(st),
+		state: st, check: check, machine: widgets.NewMachinePicker(st.Edit, st.Library().Saved), offer: newOffer(st, resized), notices: widgets.NewNotices(st), work: widgets.NewWorkBar(st), more: newMore(st),
 		warnings: widgets.NewNotice(look.Small, look.CautionWash),
 		problem:  widgets.NewProblem(),
 	}
@@ -41,7 +44,7 @@ func newControls(st *state.State, side, add, check fyne.CanvasObject, resized fu
 	c.showMore.Hint = "Every other setting: the CPU and RAM, the lengths of a turn, and the runtime's options."
 	c.warnings.Bullets, c.showWarnings.On = true, true
 	c.view = widgets.Inset(12, 10, widgets.Column(look.Gap,
-		widgets.Row(look.Gap, widgets.Item{Object: c.machine.View, Width: 300, Grows: true}, widgets.Item{Object: c.offer.button}, widgets.Item{Object: c.showWarnings},
+		widgets.Row(look.Gap, widgets.Item{Object: c.machine.View, Grows: true}, widgets.Item{Object: c.offer.button}, widgets.Item{Object: c.showWarnings},
 			widgets.Item{Object: add}, widgets.Item{Object: check}, widgets.Item{Object: side}),
 		c.notices.View, c.warnings, c.offer.failure,
 		widgets.Row(look.Gap, c.work.Items(widgets.Item{Object: c.showMore})...),
@@ -50,17 +53,20 @@ func newControls(st *state.State, side, add, check fyne.CanvasObject, resized fu
 	return c
 }
 
+// setTight keeps the controls to two lines, by leaving the lesser ones to More.
+func (c *controls) setTight(tight bool) {
+	if tight != c.tight {
+		c.tight, c.offer.plain, c.showWarnings.On = tight, tight, !tight
+		c.update()
+	}
+}
+
 func (c *controls) update() {
+	brief := c.tight && !c.showMore.On
+	c.machine.SetBrief(brief)
+	widgets.ShowIf(c.check, c.state.Result() != nil && (!brief || c.check.On))
 	c.more.update(c.showMore.On)
-	c.showMore.Text = "More"
-	if set := c.more.countSet(); set > 0 {
-		c.showMore.Text = fmt.Sprintf("More (%d set)", set)
-	}
-	c.showMore.After = theme.MenuDropDownIcon()
-	if c.showMore.On {
-		c.showMore.After = theme.MenuDropUpIcon()
-	}
-	c.showMore.Refresh()
+	showFold(c.showMore, "More", c.more.countSet())
 
 	c.problem.Set()
 	if err := c.state.Err(); err != nil {
@@ -80,12 +86,30 @@ func (c *controls) update() {
 
 func (c *controls) listWarnings(warnings []string) {
 	text := fmt.Sprintf("%d notes", len(warnings))
-	if len(warnings) == 1 {
+	if c.tight {
+		text = ""
+	} else if len(warnings) == 1 {
 		text = "1 note"
 	}
 	c.warnings.Set(warnings...)
 	c.showWarnings.Hint = "What could not be read or had to be assumed about this machine. Press to show or hide it."
-	c.showWarnings.Set(text, theme.WarningIcon())
+	c.showWarnings.Text, c.showWarnings.Icon = text, theme.WarningIcon()
+	c.showWarnings.Refresh()
 	widgets.ShowIf(c.showWarnings, len(warnings) > 0)
 	widgets.ShowIf(c.warnings, c.showWarnings.On)
+}
+
+// showFold labels a switch that unfolds other controls, with how many of them are set.
+func showFold(b *widgets.Button, text string, set int) {
+	if set > 0 {
+		text = fmt.Sprintf("%s (%d set)", text, set)
+	}
+	after := theme.MenuDropDownIcon()
+	if b.On {
+		after = theme.MenuDropUpIcon()
+	}
+	if b.Text != text || b.After != after {
+		b.Text, b.After = text, after
+		b.Refresh()
+	}
 }

@@ -68,6 +68,18 @@ func newDetail(st *state.State, clock widgets.Clock) *detail {
 	return d
 }
 
+// setTight leaves more of a low window to the page.
+func (d *detail) setTight(tight bool) {
+	style := look.Title
+	if tight {
+		style = look.Lead
+	}
+	if d.title.Style != style {
+		d.title.Style = style
+		d.title.Refresh()
+	}
+}
+
 func (d *detail) stop() { d.overview.player.Stop() }
 
 func (d *detail) update() {

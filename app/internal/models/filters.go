@@ -40,9 +40,37 @@ func (l *list) newFilters() fyne.CanvasObject {
 	l.reasoning.Hint = "Only the models that can think before they answer."
 	l.everyQuant = widgets.NewSwitch("All quants", func(on bool) { l.ask(func(q *listing.Query) { q.EveryQuant = on }) })
 	l.everyQuant.Hint = "A row for every quantization, in place of each model's recommended one."
-	return widgets.Row(6,
-		widgets.Item{Object: l.search, Width: 110, Grows: true}, widgets.Item{Object: l.fit}, widgets.Item{Object: l.family},
-		widgets.Item{Object: l.installed}, widgets.Item{Object: l.vision}, widgets.Item{Object: l.reasoning}, widgets.Item{Object: l.everyQuant})
+	l.unfold = widgets.NewSwitch("", func(bool) { widgets.Relayout(l.view) })
+	items := []widgets.Item{{Object: l.search, Width: leastSearch, Grows: true}, {Object: l.fit}, {Object: l.installed}, {Object: l.unfold}}
+	for _, filter := range l.lesserFilters() {
+		items = append(items, widgets.Item{Object: filter})
+	}
+	return widgets.Row(filterGap, items...)
+}
+
+const leastSearch, filterGap = 110, 6
+
+func (l *list) lesserFilters() []fyne.CanvasObject {
+	return []fyne.CanvasObject{l.family, l.vision, l.reasoning, l.everyQuant}
+}
+
+// foldFilters puts the lesser filters behind a switch, where one line does not hold them all.
+func (l *list) foldFilters(width float32) {
+	needed := float32(leastSearch)
+	for _, filter := range append(l.lesserFilters(), l.fit, l.installed) {
+		needed += filterGap + filter.MinSize().Width
+	}
+	widgets.ShowIf(l.unfold, needed > width)
+	for _, filter := range l.lesserFilters() {
+		widgets.ShowIf(filter, needed <= width || l.unfold.On)
+	}
+	set := 0
+	for _, on := range []bool{l.query.Family != "", l.query.Vision, l.query.Reasoning, l.query.EveryQuant} {
+		if on {
+			set++
+		}
+	}
+	showFold(l.unfold, "Filters", set)
 }
 
 func (l *list) searchKey(event *fyne.KeyEvent) bool {

@@ -27,7 +27,7 @@ type list struct {
 
 	search                        *widgets.Entry
 	fit, family                   *widgets.Dropdown
-	installed, searched           *widgets.Button
+	installed, searched, unfold   *widgets.Button
 	vision, reasoning, everyQuant *widgets.Button
 	table                         *widgets.Table
 	exporter                      *widgets.Exporter
@@ -44,9 +44,11 @@ func newList(st *state.State, open func()) *list {
 	l.exporter = widgets.NewExporter(st, "this list", l.document)
 	nothing := widgets.NewPage(widgets.Inset(10, 16, l.empty))
 	l.nothing = nothing.View
-	panel, filters, footer := widgets.NewPanel(look.Radius), widgets.Inset(look.Gap, look.Gap, l.newFilters()), widgets.Inset(10, 5, widgets.Row(look.Gap, widgets.Item{Object: l.footer, Width: 200, Grows: true}, widgets.Item{Object: l.searched}, widgets.Item{Object: l.exporter.Button}))
+	panel, filters := widgets.NewPanel(look.Radius), widgets.Inset(look.Gap, look.Gap, l.newFilters())
+	footer := widgets.Inset(10, 3, widgets.Row(look.Gap, widgets.Item{Object: l.footer, Width: 200, Grows: true}, widgets.Item{Object: l.searched}, widgets.Item{Object: l.exporter.Button}))
 	l.view = widgets.Arranged(func(size fyne.Size) {
 		const emptyTop = 28
+		l.foldFilters(size.Width - 2*look.Gap)
 		top, bottom := widgets.HeightAt(filters, size.Width), widgets.HeightAt(footer, size.Width)
 		widgets.Put(panel, widgets.Box{W: size.Width, H: size.Height})
 		widgets.Put(filters, widgets.Box{W: size.Width, H: top})

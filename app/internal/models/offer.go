@@ -17,6 +17,8 @@ type offer struct {
 	state   *state.State
 	button  *widgets.Button
 	failure *widgets.Paragraph
+	// plain drops the icon, for want of room.
+	plain bool
 }
 
 func newOffer(st *state.State, resized func()) *offer {
@@ -38,11 +40,14 @@ func (o *offer) update() {
 		o.button.Hint = guess + " The speed of any model in RAM rests on that. A test of a few seconds measures it."
 	}
 	widgets.ShowIf(o.button, wanted || test.Running)
+	text, icon := "Measure RAM speed", theme.MediaPlayIcon()
 	if test.Running {
-		o.button.Set(fmt.Sprintf("Cancel the test (%.0f%%)", 100*test.Progress.Fraction), theme.MediaStopIcon())
-	} else {
-		o.button.Set("Measure RAM speed", theme.MediaPlayIcon())
+		text, icon = fmt.Sprintf("Cancel the test (%.0f%%)", 100*test.Progress.Fraction), theme.MediaStopIcon()
 	}
+	if o.plain {
+		icon = nil
+	}
+	o.button.Set(text, icon)
 	if o.failure.Set(); wanted && test.Result != nil {
 		o.failure.Set(cmp.Or(widgets.Sentence(test.Err), test.Result.RAM.Reason))
 	}

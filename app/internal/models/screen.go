@@ -85,7 +85,6 @@ func (s *Screen) update() {
 	s.picks.update()
 	s.list.update()
 	s.detail.update()
-	widgets.ShowIf(s.check, s.state.Result() != nil)
 	if s.check.On {
 		s.measure.Update()
 	}
@@ -117,6 +116,8 @@ func (s *Screen) place(size fyne.Size) {
 	narrow, low := size.Width < bothSides, size.Height < lowWindow
 	s.offerSides(narrow, low)
 	s.nameActions(narrow)
+	s.controls.setTight(narrow && low)
+	s.detail.setTight(narrow && low)
 	top := min(widgets.HeightAt(s.controls.view, size.Width), size.Height*mostForControls)
 	widgets.Put(s.top.View, widgets.Box{W: size.Width, H: top})
 

@@ -18,6 +18,8 @@ type arrange func(objects []fyne.CanvasObject, width float32, put func(fyne.Canv
 type flow struct {
 	arrange arrange
 	width   float32
+	// least, where it is set, gives the width that a Row must leave it.
+	least func() float32
 }
 
 func newFlow(objects []fyne.CanvasObject, a arrange) *fyne.Container {
@@ -31,7 +33,11 @@ func (f *flow) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 }
 
 func (f *flow) MinSize(objects []fyne.CanvasObject) fyne.Size {
-	return fyne.NewSize(0, f.heightAt(objects, cmp.Or(f.width, unplacedWidth)))
+	size := fyne.NewSize(0, f.heightAt(objects, cmp.Or(f.width, unplacedWidth)))
+	if f.least != nil {
+		size.Width = f.least()
+	}
+	return size
 }
 
 func (f *flow) heightAt(objects []fyne.CanvasObject, width float32) float32 {

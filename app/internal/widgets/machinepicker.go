@@ -29,7 +29,8 @@ type MachinePicker struct {
 	saved    func() []catalog.Machine
 	edit     func(func(*settings.Settings))
 	// card is the catalog's name for the machine's cards, where they are all alike.
-	card string
+	card  string
+	brief bool
 }
 
 const mostCards = 8
@@ -53,7 +54,22 @@ func NewMachinePicker(edit func(func(*settings.Settings)), saved func() []catalo
 	m.Cards.Hide()
 	m.RAM.Hide()
 	m.View = Row(look.Gap, Item{Object: m.Name}, Item{Object: m.Cards}, Item{Object: m.RAM}, Item{Object: m.Summary, Width: 100, Grows: true})
+	m.View.Layout.(*flow).least = m.leastWidth
 	return m
+}
+
+func (m *MachinePicker) leastWidth() float32 {
+	const roomy = 300
+	if m.brief {
+		return m.Name.MinSize().Width
+	}
+	return max(m.Name.MinSize().Width, roomy)
+}
+
+// SetBrief leaves only the machine's name, from the next Show.
+func (m *MachinePicker) SetBrief(brief bool) {
+	m.brief = brief
+	ShowIf(m.Summary, !brief)
 }
 
 const ramSuffix = " RAM"
@@ -80,7 +96,10 @@ func (m *MachinePicker) Open() {
 
 // Show displays the machine that the settings gave.
 func (m *MachinePicker) Show(s settings.Settings, machine *catalog.Machine) {
-	const widest = 300
+	widest := float32(300)
+	if m.brief {
+		widest = 220
+	}
 	part := commonPart(machine)
 	name := machine.Name
 	switch {
@@ -96,14 +115,14 @@ func (m *MachinePicker) Show(s settings.Settings, machine *catalog.Machine) {
 		m.card = part.Name
 		m.Cards.Mark(cardCount(len(machine.Accelerators())))
 	}
-	ShowIf(m.Cards, m.card != "")
+	ShowIf(m.Cards, m.card != "" && !m.brief)
 
 	m.RAM.Options = nil
 	for _, size := range ramSizes(part) {
 		m.RAM.Options = append(m.RAM.Options, report.Capacity(size)+ramSuffix)
 	}
 	m.RAM.Mark(report.Capacity(machine.RAM.Size.Value) + ramSuffix)
-	ShowIf(m.RAM, true)
+	ShowIf(m.RAM, !m.brief)
 }
 
 // commonPart is the catalog's entry for a machine's GPUs, or nil unless they are
