@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Name is what the detected machine is called.
@@ -18,11 +19,26 @@ const BatteryWarning = "This computer is on battery, and may run far slower than
 // downloads. Unless told otherwise, each keeps them under the home folder.
 func ModelFolder() string {
 	home, _ := os.UserHomeDir()
-	folder := cmp.Or(os.Getenv("OLLAMA_MODELS"), os.Getenv("LLAMA_CACHE"), os.Getenv("HF_HUB_CACHE"), os.Getenv("HF_HOME"), home, ".")
+	set := cmp.Or(os.Getenv("OLLAMA_MODELS"), os.Getenv("LLAMA_CACHE"), os.Getenv("HF_HUB_CACHE"), os.Getenv("HF_HOME"))
+	folder := cmp.Or(TypedPath(set, home), home, ".")
 	for {
 		if _, err := os.Stat(folder); err == nil || filepath.Dir(folder) == folder {
 			return folder
 		}
 		folder = filepath.Dir(folder)
+	}
+}
+
+// TypedPath drops quotes, as Ollama does, and expands a tilde, as huggingface_hub
+// does. A path under a home folder that is unknown comes back empty.
+func TypedPath(text, home string) string {
+	text = strings.Trim(strings.TrimSpace(text), `"'`)
+	switch rest, underHome := strings.CutPrefix(filepath.ToSlash(text), "~/"); {
+	case !underHome:
+		return text
+	case home == "":
+		return ""
+	default:
+		return filepath.Join(home, rest)
 	}
 }

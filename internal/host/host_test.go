@@ -12,3 +12,14 @@ func TestAFolderNotYetMadeIsOnItsParentsDisk(t *testing.T) {
 		t.Errorf("got %s, want %s", got, parent)
 	}
 }
+
+func TestAFolderAsPeopleTypeIt(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+	for _, typed := range []string{` "` + home + `" `, "~/models"} {
+		if t.Setenv("OLLAMA_MODELS", typed); ModelFolder() != home {
+			t.Errorf("%s gives %s", typed, ModelFolder())
+		}
+	}
+}
