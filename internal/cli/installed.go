@@ -74,6 +74,7 @@ func (h *holdings) print(p page, inDetail bool) {
 			places = append(places, string(place.Tool)+": "+place.Dir)
 		}
 		p.bullets("Searched", places)
+		p.heading("Download a model with one of these tools. For a file that is elsewhere: tokcast-cli add PATH")
 	case len(h.forecasts) == 0:
 		p.text("No installed model has that name; tokcast-cli installed lists them all.")
 	default:

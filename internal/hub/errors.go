@@ -24,6 +24,9 @@ type notFound string
 func (e notFound) Error() string        { return string(e) }
 func (e notFound) Is(target error) bool { return target == ErrNotFound }
 
+// failed quotes the repository, whose case a sentence must not change.
+func (r Ref) failed(err error) error { return fmt.Errorf("%q: %w", r.Repo, err) }
+
 // refusal explains a status. X-Error-Code is read as huggingface_hub's
 // hf_raise_for_status reads it. The server's own words are never repeated.
 func (c *Client) refusal(r *http.Response) error {

@@ -64,7 +64,7 @@ func (c *Client) List(ctx context.Context, ref Ref) (*Listing, error) {
 	ref.Revision = cmp.Or(ref.Revision, mainRevision)
 	entries, err := c.entries(ctx, ref)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", ref.Repo, err)
+		return nil, ref.failed(err)
 	}
 	return newListing(ref, entries), nil
 }

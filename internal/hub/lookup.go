@@ -38,7 +38,7 @@ func (c *Client) Lookup(ctx context.Context, text string) (*Found, error) {
 	}
 	found := &Found{Listing: listing}
 	if err := c.read(ctx, found); err != nil {
-		return nil, fmt.Errorf("%s: %w", ref.Repo, err)
+		return nil, ref.failed(err)
 	}
 	return found, nil
 }

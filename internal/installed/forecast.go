@@ -89,7 +89,7 @@ func (it *Item) command(x *estimator.Estimate) report.Command {
 	switch folder := it.Sources[0].Path; {
 	case it.Quant.MLX() && report.Printable(folder) == folder:
 		flags := c.Line[strings.LastIndex(c.Line, " --max-kv-size "):]
-		c.Line, c.Notes = "mlx_lm.chat --model "+shellescape.Quote(folder)+flags, c.Notes[1:]
+		c = report.Command{Line: "mlx_lm.chat --model " + shellescape.Quote(folder) + flags, Notes: c.Notes[1:]}
 	case it.Safetensors && !it.Quant.MLX():
 		c.Notes = append(c.Notes, "These are safetensors files. The forecast is for the GGUF file that llama.cpp's convert_hf_to_gguf.py makes of them.")
 	case len(it.Tools()) == 1 && it.Tag() != "" && x.Options.Runtime == estimator.LlamaCpp:

@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 
+	"tokcast/internal/host"
 	"tokcast/internal/store"
 )
 
@@ -72,30 +72,21 @@ func (e Env) lmStudio() string {
 		return ""
 	}
 	pointer, _ := readText(under(e.Home, ".lmstudio-home-pointer"), 1)
-	home := cmp.Or(e.typedPath(string(pointer)), under(e.Home, ".lmstudio"))
+	home := cmp.Or(host.TypedPath(string(pointer), e.Home), under(e.Home, ".lmstudio"))
 	var settings struct {
 		DownloadsFolder string `json:"downloadsFolder"`
 	}
 	if text, err := readText(under(home, "settings.json"), mostJSONMB); err == nil {
 		_ = json.Unmarshal(text, &settings) // damaged settings leave the usual folder
 	}
-	return cmp.Or(e.typedPath(settings.DownloadsFolder), under(home, "models"))
+	return cmp.Or(host.TypedPath(settings.DownloadsFolder, e.Home), under(home, "models"))
 }
 
 func (e Env) path(variable string) string {
 	if e.Getenv == nil {
 		return ""
 	}
-	return e.typedPath(e.Getenv(variable))
-}
-
-// typedPath drops quotes, as Ollama does, and expands a tilde, as huggingface_hub does.
-func (e Env) typedPath(text string) string {
-	text = strings.Trim(strings.TrimSpace(text), `"'`)
-	if rest, ok := strings.CutPrefix(filepath.ToSlash(text), "~/"); ok {
-		return under(e.Home, rest)
-	}
-	return text
+	return host.TypedPath(e.Getenv(variable), e.Home)
 }
 
 // under is empty where the folder is unknown.

@@ -112,7 +112,7 @@ func TestAddsFromTheHub(t *testing.T) {
 	f := atHome(t, t.TempDir())
 	f.state.Hub = serveHub(t)
 	f.askToAdd("me/Missing")
-	f.expectInFront("Me/Missing: ", "Look up")
+	f.expectInFront(`"me/Missing": `, "Look up")
 
 	f.adder.entry.SetText(" me/Pirate-GGUF ")
 	f.click("Look up")

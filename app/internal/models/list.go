@@ -118,7 +118,7 @@ func (l *list) whyEmpty(result *state.Result) string {
 	case inv == nil:
 		return "Looking for installed models…"
 	case len(inv.Items) == 0:
-		return "No installed model was found. " + searchReport(inv)
+		return "No installed model was found. Download one with Ollama, LM Studio or llama.cpp, or use “Add a model” for a file that is elsewhere.\n\n" + searchReport(inv)
 	}
 	ranking, wider := l.source(result)
 	wider.Fit = listing.Everything

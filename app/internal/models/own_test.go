@@ -50,7 +50,7 @@ func TestNothingInstalledSaysWhereItLooked(t *testing.T) {
 	if shown := f.list.empty.Text; !strings.Contains(shown, "Ollama: "+filepath.Join(home, ".ollama", "models")) {
 		t.Errorf("it says: %s", shown)
 	}
-	f.expect("No installed model was found.")
+	f.expect("No installed model was found.", "for a file that is elsewhere")
 
 	apptest.WriteLlama(t, filepath.Join(home, ".cache", "llama.cpp"), "", "Q4_K_M")
 	finish()
