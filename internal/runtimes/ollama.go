@@ -1,6 +1,7 @@
 package runtimes
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -101,13 +102,37 @@ var (
 	modelfileParameter = regexp.MustCompile(`(?m)^PARAMETER (\w+) (\d{1,7})\r?$`)
 )
 
-func (ollama) inspect(ctx context.Context, c *client, r *Result) {
-	shown, _ := ask[struct{ Modelfile string }](ctx, c, "/api/show", map[string]any{"model": r.Model.Name})
+// show gives a model's Modelfile, and the path of its weights. Either may be empty.
+func show(ctx context.Context, c *client, name string) (modelfile, path string) {
+	shown, _ := ask[struct{ Modelfile string }](ctx, c, "/api/show", map[string]any{"model": name})
 	if source := modelfileSource.FindStringSubmatch(shown.Modelfile); source != nil {
-		r.Model.Path = source[1]
+		path = source[1]
 	}
-	r.Setup.Speculative = modelfileDraft.MatchString(shown.Modelfile)
-	for _, parameter := range modelfileParameter.FindAllStringSubmatch(shown.Modelfile, -1) {
+	return shown.Modelfile, path
+}
+
+// loaded finds a model among those that run. Tags that share their weights share
+// one runner, which is listed under the tag that loaded it.
+func loaded(ctx context.Context, c *client, model Model) (ollamaModel, bool) {
+	running, _ := ask[ollamaList](ctx, c, "/api/ps", nil)
+	i := running.index(model.Name)
+	if i < 0 && model.Path != "" {
+		i = slices.IndexFunc(running.Models, func(m ollamaModel) bool {
+			_, path := show(ctx, c, m.Name)
+			return path == model.Path
+		})
+	}
+	if i < 0 {
+		return ollamaModel{}, false
+	}
+	return running.Models[i], true
+}
+
+func (ollama) inspect(ctx context.Context, c *client, r *Result) {
+	modelfile, path := show(ctx, c, r.Model.Name)
+	r.Model.Path = cmp.Or(path, r.Model.Path)
+	r.Setup.Speculative = modelfileDraft.MatchString(modelfile)
+	for _, parameter := range modelfileParameter.FindAllStringSubmatch(modelfile, -1) {
 		switch n, _ := strconv.Atoi(parameter[2]); parameter[1] {
 		case "num_thread":
 			r.Setup.Threads = n
@@ -117,9 +142,7 @@ func (ollama) inspect(ctx context.Context, c *client, r *Result) {
 			r.Setup.Speculative = n > 0
 		}
 	}
-	running, _ := ask[ollamaList](ctx, c, "/api/ps", nil)
-	if i := running.index(r.Model.Name); i >= 0 && running.Models[i].Size > 0 {
-		m := running.Models[i]
+	if m, found := loaded(ctx, c, r.Model); found && m.Size > 0 {
 		r.Setup.Context, r.Setup.GPUShare = m.Context, new(min(max(float64(m.VRAM)/float64(m.Size), 0), 1))
 	}
 }

@@ -91,6 +91,17 @@ func TestALoadedModelHasNoLoadTime(t *testing.T) {
 	}
 }
 
+func TestOllamaListsSharedWeightsUnderAnotherTag(t *testing.T) {
+	const running = "-- /api/ps --\n{\"models\":[{\"name\":\""
+	archive := recording(t, "ollama.txtar")
+	if !strings.Contains(archive, running) {
+		t.Fatal("the recording has no loaded model")
+	}
+	if r, _ := timeRecording(t, strings.ReplaceAll(archive, running, running+"copy-of-")); r.Setup.Context != 4096 || r.Setup.GPUShare == nil {
+		t.Errorf("got %+v", r.Setup)
+	}
+}
+
 func TestLlamaServerIsReplayed(t *testing.T) {
 	archive := recording(t, "llama-server.txtar")
 	r, server := timeRecording(t, archive)
