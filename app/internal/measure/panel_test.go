@@ -15,6 +15,7 @@ import (
 	"tokcast/app/internal/apptest"
 	"tokcast/catalog"
 	"tokcast/internal/runs"
+	"tokcast/internal/runtimes/replay"
 	"tokcast/internal/settings"
 )
 
@@ -170,4 +171,16 @@ func TestAnotherMachinesResultsDoNotCount(t *testing.T) {
 	f.expect("No run counts", "Runs calibrate this computer alone.")
 	f.click("140")
 	f.expect("on NVIDIA RTX 3090")
+}
+
+func TestACloudModelIsMarkedAndNotChosen(t *testing.T) {
+	ollama := replay.Serve(t, `-- /api/version --
+{"version": "0.24.0"}
+-- /api/tags --
+{"models": [{"name": "large:cloud"}, {"name": "small:latest"}]}`)
+	f := open(t, ollama.URL)
+	f.expect("large:cloud cloud")
+	if chosen := f.server.offers[f.server.table.Selected()].Model; chosen.Cloud {
+		t.Errorf("%s is chosen", chosen.Name)
+	}
 }

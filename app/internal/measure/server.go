@@ -19,17 +19,11 @@ import (
 	"tokcast/internal/runtimes"
 )
 
-// offer is a model on a server.
-type offer struct {
-	server *runtimes.Server
-	model  runtimes.Model
-}
-
 // server finds the running servers, and times one of their models.
 type server struct {
 	panel        *Panel
 	search, task state.Task
-	offers       []offer
+	offers       []runtimes.Offer
 	// searched is the address that the offers are from.
 	searched string
 
@@ -94,14 +88,11 @@ func (s *server) find() {
 		var titles []string
 		for _, server := range servers {
 			titles = append(titles, report.Printable(server.Title()))
-			for _, model := range server.Models {
-				s.offers = append(s.offers, offer{server, model})
-			}
 		}
-		if err == nil && len(s.offers) == 0 {
+		if s.offers = runtimes.Offers(servers); err == nil && len(s.offers) == 0 {
 			err = fmt.Errorf("no model is on offer at %s; download or load one there first", strings.Join(titles, " or "))
 		}
-		s.table.SetRows(len(s.offers), max(slices.IndexFunc(s.offers, func(o offer) bool { return o.model.Loaded }), 0))
+		s.table.SetRows(len(s.offers), max(slices.IndexFunc(s.offers, func(o runtimes.Offer) bool { return !o.Model.Cloud }), 0))
 		s.tell("", err)
 	})
 }
@@ -111,15 +102,17 @@ func (s *server) cells(row int) []widgets.Cell {
 		return nil
 	}
 	o := s.offers[row]
-	name, size := widgets.Cell{Text: report.Printable(o.model.Name)}, report.Unknown
-	if o.model.Loaded {
+	name, size := widgets.Cell{Text: report.Printable(o.Model.Name)}, report.Unknown
+	if o.Model.Cloud {
+		name.Tag = "cloud"
+	} else if o.Model.Loaded {
 		name.Tag = "loaded"
 	}
-	if o.model.Size > 0 {
-		size = report.Download(o.model.Size)
+	if o.Model.Size > 0 {
+		size = report.Download(o.Model.Size)
 	}
-	where := widgets.Cell{Text: report.Printable(o.server.Title()), Note: strings.TrimPrefix(o.server.Address, "http://")}
-	return []widgets.Cell{name, {Text: cmp.Or(report.Printable(o.model.Quant), report.Unknown), Color: look.Muted}, {Text: size}, where}
+	where := widgets.Cell{Text: report.Printable(o.Server.Title()), Note: strings.TrimPrefix(o.Server.Address, "http://")}
+	return []widgets.Cell{name, {Text: cmp.Or(report.Printable(o.Model.Quant), report.Unknown), Color: look.Muted}, {Text: size}, where}
 }
 
 func (s *server) measure() {
@@ -128,8 +121,8 @@ func (s *server) measure() {
 		return
 	}
 	st, chosen := s.panel.state, s.offers[s.table.Selected()]
-	request := runs.Request{Server: chosen.server, Model: chosen.model, Told: s.origin.told(), OnBattery: st.BatteryCheck()}
-	book, progress := st.Book(), s.progressInSteps(report.Printable(chosen.model.Name))
+	request := runs.Request{Server: chosen.Server, Model: chosen.Model, Told: s.origin.told(), OnBattery: st.BatteryCheck()}
+	book, progress := st.Book(), s.progressInSteps(report.Printable(chosen.Model.Name))
 	s.stage.Set("Starting…")
 	s.progress.Set(0)
 	s.tell("", nil)
