@@ -53,7 +53,7 @@ func testWorld(in io.Reader, out, errOut io.Writer) World {
 		In: in, Out: out, Err: errOut, Read: func(context.Context) Readings { return c },
 		SpeedTest: func(_ context.Context, _ speedtest.Options, progress func(speedtest.Progress)) (speedtest.Result, error) {
 			progress(speedtest.Progress{Stage: speedtest.StageRAM, Fraction: 0.5})
-			return speedtest.Result{RAM: speedtest.Measurement{Bandwidth: 41.23, Variation: 0.03, Runs: 9}, Disk: speedtest.Measurement{Reason: "The disk is full."}}, nil
+			return speedtest.Result{RAM: speedtest.Measurement{Bandwidth: 41.23, Variation: 0.03, Runs: 9}, Disk: speedtest.Measurement{Reason: "Not measured: the disk is full."}}, nil
 		},
 	}
 }

@@ -95,7 +95,7 @@ func (p *program) printSpeeds(result speedtest.Result) error {
 
 func speedInWords(m speedtest.Measurement) string {
 	if !m.Known() {
-		return "Not measured. " + m.Reason
+		return m.Reason
 	}
 	return fmt.Sprintf("%s GB/s; the %d runs varied by %.0f%%. %s", settings.GBs.Rounded(float64(m.Bandwidth)), m.Runs, 100*m.Variation, m.Warning)
 }

@@ -26,9 +26,11 @@ const (
 	trustedFile = 256 * catalog.MiB
 )
 
+const byHand = "; if you know the disk's read speed, correct that figure"
+
 var (
-	errInRAM  = errors.New("the folder is kept in RAM, not on a disk; choose another")
-	errCached = errors.New("the reads came from a cache, not from the disk; choose a folder on another drive")
+	errInRAM  = errors.New("the folder for models is kept in RAM, not on a disk" + byHand)
+	errCached = errors.New("the reads came from a cache, not from the disk" + byHand)
 )
 
 // diskPlan is the most that the disk test writes, and the longest that it

@@ -2,12 +2,12 @@ package speedtest
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"gonum.org/v1/gonum/stat"
 
 	"tokcast/catalog"
+	"tokcast/internal/stats"
 )
 
 // steadyVariation is the most that runs may vary without a warning.
@@ -21,13 +21,9 @@ func rate(read catalog.Bytes, elapsed time.Duration) float64 {
 // summarize reduces runs in GB/s to their median, which one disturbed run cannot move far.
 func summarize(rates []float64) Measurement {
 	mean, deviation := stat.MeanStdDev(rates, nil)
-	m := Measurement{Bandwidth: catalog.Bandwidth(median(rates)), Variation: deviation / mean, Runs: len(rates)}
+	m := Measurement{Bandwidth: stats.Median(rates, func(gbs float64) catalog.Bandwidth { return catalog.Bandwidth(gbs) }), Variation: deviation / mean, Runs: len(rates)}
 	if m.Variation > steadyVariation {
 		m.Warning = fmt.Sprintf("The runs varied by %.0f%%. Close busy programs and test again.", 100*m.Variation)
 	}
 	return m
-}
-
-func median(values []float64) float64 {
-	return stat.Quantile(0.5, stat.Empirical, slices.Sorted(slices.Values(values)), nil)
 }
