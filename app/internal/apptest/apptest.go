@@ -4,7 +4,6 @@ package apptest
 import (
 	"strings"
 	"testing"
-	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -119,31 +118,5 @@ func Click(t testing.TB, window fyne.Window, text string) {
 func Press(target fyne.Focusable, keys ...fyne.KeyName) {
 	for _, key := range keys {
 		target.TypedKey(&fyne.KeyEvent{Name: key})
-	}
-}
-
-// Clock is a widgets.Clock that moves only when it is told to.
-type Clock struct {
-	now  time.Time
-	tick func()
-}
-
-// Now implements widgets.Clock.
-func (c *Clock) Now() time.Time { return c.now }
-
-// Every implements widgets.Clock, for one ticker at a time.
-func (c *Clock) Every(_ time.Duration, tick func()) (stop func()) {
-	c.tick = tick
-	return func() { c.tick = nil }
-}
-
-// Running reports whether anything waits for a tick.
-func (c *Clock) Running() bool { return c.tick != nil }
-
-// Advance lets seconds pass, and ticks once.
-func (c *Clock) Advance(seconds float64) {
-	c.now = c.now.Add(time.Duration(seconds * float64(time.Second)))
-	if c.tick != nil {
-		c.tick()
 	}
 }

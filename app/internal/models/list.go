@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/theme"
 
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
@@ -126,24 +125,4 @@ func (l *list) whyEmpty(result *state.Result) string {
 		return fmt.Sprintf("No such model passes “%s”. Choose “%s” to see them, and what they would take.", l.query.Fit, listing.Everything)
 	}
 	return "No model matches. Try fewer words, turn a filter off, or add the model."
-}
-
-// offerSearched shows the way to what the search for installed models left out.
-func (l *list) offerSearched() {
-	inv := l.state.Inventory()
-	if widgets.ShowIf(l.searched, l.installed.On && len(inv.Models()) > 0); !l.searched.Visible() {
-		return
-	}
-	if l.searched.Set("Where it looked", nil); len(inv.Problems) > 0 {
-		l.searched.Set(report.Count(len(inv.Problems))+" unreadable", theme.WarningIcon())
-	}
-}
-
-func (l *list) showSearched() {
-	form := widgets.NewForm("Installed models", "Look again", func(done func(error)) {
-		done(nil)
-		l.state.FindInstalled()
-	}, widgets.NewParagraph(searchReport(l.state.Inventory()), look.Small))
-	form.Cancel.Text = "Close"
-	form.Open(l.searched, form.Cancel)
 }

@@ -3,7 +3,6 @@ package models
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
@@ -130,27 +129,4 @@ func marks(st *state.State, row *estimator.Summary) (tag string, notes []string)
 		notes = append(notes, "fine-tune")
 	}
 	return tag, notes
-}
-
-// searchReport says where the search for installed models looked, and what it left out.
-func searchReport(inv *installed.Inventory) string {
-	const mostProblems = 20
-	lines := []string{"Tokcast looked in:"}
-	for _, place := range inv.Searched {
-		lines = append(lines, string(place.Tool)+": "+report.Printable(place.Dir))
-	}
-	list := func(heading string, problems []installed.Problem) {
-		if len(problems) > 0 {
-			lines = append(lines, "", heading)
-		}
-		for _, problem := range problems[:min(len(problems), mostProblems)] {
-			lines = append(lines, problem.String())
-		}
-		if more := len(problems) - mostProblems; more > 0 {
-			lines = append(lines, "And "+report.Count(more)+" more.")
-		}
-	}
-	list("Could not be read:", inv.Problems)
-	list("Left out:", inv.Skipped)
-	return strings.Join(lines, "\n")
 }

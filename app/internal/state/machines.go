@@ -2,11 +2,9 @@ package state
 
 import (
 	"fmt"
-	"slices"
 
 	"tokcast/catalog"
 	"tokcast/internal/machines"
-	"tokcast/internal/report"
 	"tokcast/internal/settings"
 )
 
@@ -16,15 +14,6 @@ func (s *State) Library() *machines.Library {
 		s.library = machines.Open(s.Store, func() catalog.Machine { return *s.detected.Load() })
 	}
 	return s.library
-}
-
-func (s *State) background(work, then func()) {
-	if s.Background != nil {
-		s.Background(work, then)
-		return
-	}
-	work()
-	then()
 }
 
 // Change alters the library off the window's goroutine, after any earlier
@@ -72,21 +61,4 @@ func (s *State) dropMissingMachine() {
 		UseMachine(&s.typed, "")
 		s.notices = append(s.notices, fmt.Sprintf("The machine %.60q was not found, so the forecasts are for this computer.", name))
 	}
-}
-
-// Notices are troubles with what is stored, until they are dismissed.
-func (s *State) Notices() []string { return s.notices }
-
-// Report adds a notice.
-func (s *State) Report(err error) {
-	if text := report.Printable(err.Error()) + "."; !slices.Contains(s.notices, text) {
-		s.notices = append(s.notices, text)
-		notify(s.listeners)
-	}
-}
-
-// Dismiss clears the notices.
-func (s *State) Dismiss() {
-	s.notices = nil
-	notify(s.listeners)
 }

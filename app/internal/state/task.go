@@ -37,3 +37,12 @@ func (t *Task) Abandon() {
 	t.Cancel()
 	t.current = nil
 }
+
+func (s *State) background(work, then func()) {
+	if s.Background != nil {
+		s.Background(work, then)
+		return
+	}
+	work()
+	then()
+}

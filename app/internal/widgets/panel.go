@@ -1,10 +1,6 @@
 package widgets
 
-import (
-	"fyne.io/fyne/v2"
-
-	"tokcast/app/internal/look"
-)
+import "tokcast/app/internal/look"
 
 // Panel is the raised surface that goes behind a part of a screen.
 type Panel struct {
@@ -23,9 +19,4 @@ func NewPanel(radius float32) *Panel {
 func (s *Panel) Draw(p *Pen, width float32) float32 {
 	p.Frame(Box{0, 0, width, p.Height}, look.Surface, look.Rule, 1, s.radius)
 	return 0
-}
-
-// Section sets objects under a heading.
-func Section(heading string, objects ...fyne.CanvasObject) *fyne.Container {
-	return Column(6, append([]fyne.CanvasObject{NewParagraph(heading, look.Heading)}, objects...)...)
 }

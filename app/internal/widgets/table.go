@@ -112,9 +112,6 @@ func (t *Table) SetSorted(column int, descending bool) {
 	t.Header.Refresh()
 }
 
-// Len is the number of rows.
-func (t *Table) Len() int { return t.count }
-
 // Selected is the selected row, or -1.
 func (t *Table) Selected() int { return t.selected }
 

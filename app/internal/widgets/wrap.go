@@ -15,7 +15,7 @@ func wrap(text string, style look.Text, width float32) (lines []string) {
 	for paragraph := range strings.Lines(text) {
 		var line []string
 		var used float32
-		for _, word := range unbroken(paragraph) {
+		for _, word := range Words(paragraph) {
 			if len(line) > 0 && used+style.Width(word) > width {
 				lines, line, used = append(lines, strings.Join(line, " ")), nil, 0
 			}
@@ -35,8 +35,8 @@ func wrap(text string, style look.Text, width float32) (lines []string) {
 
 var units = []string{"ms", "s", "min", "h", "GiB", "GB", "GB/s", "tok/s"}
 
-// unbroken splits text into words, and keeps each figure with its unit.
-func unbroken(text string) (words []string) {
+// Words splits text where a line may break, which is never between a figure and its unit.
+func Words(text string) (words []string) {
 	afterFigure := false
 	for word := range strings.FieldsSeq(text) {
 		if afterFigure && slices.Contains(units, strings.TrimRight(word, ".,:;)")) {
@@ -63,6 +63,3 @@ func Shorten(text string, style look.Text, width float32) string {
 	}
 	return strings.TrimSpace(prefix(text, style, width-style.Width("…"))) + "…"
 }
-
-// Words splits text where a line may break.
-func Words(text string) []string { return unbroken(text) }
