@@ -32,7 +32,7 @@ func newShell(window fyne.Window, destinations []destination) *shell {
 		widgets.Put(s.sidebar.view, widgets.Box{W: sidebarWidth, H: size.Height})
 		widgets.Put(s.stage, widgets.Box{X: sidebarWidth, W: size.Width - sidebarWidth, H: size.Height})
 		s.onChanged()
-	}, s.sidebar.view, s.stage)
+	}, s.stage, s.sidebar.view) // in the order that Tab takes
 	floor := &canvas.Rectangle{}
 	floor.SetMinSize(leastSize)
 	s.open(0)

@@ -75,3 +75,11 @@ func TestShortcutsWaitWhileAFormIsOpen(t *testing.T) {
 		t.Errorf("screen %d is in view once the form is closed", s.current)
 	}
 }
+
+func TestTabStartsAtTheMachine(t *testing.T) {
+	window := apptest.Start(t).NewWindow("")
+	newShell(window, screens(&state.State{}, &apptest.Clock{}))
+	window.Resize(firstSize)
+	window.Canvas().FocusNext()
+	apptest.Expect(t, window.Canvas().Focused().(fyne.CanvasObject), "This computer")
+}

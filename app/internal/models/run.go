@@ -3,6 +3,7 @@ package models
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
@@ -56,7 +57,7 @@ func newRun(st *state.State) *run {
 		r.copy.Set("Copied", theme.ConfirmIcon())
 	})
 	r.instead = widgets.NewButton("", theme.NavigateNextIcon(), nil)
-	r.copy.Primary, r.instead.Primary = true, true
+	r.copy.Primary = true
 	r.all = widgets.Column(10,
 		r.intro,
 		widgets.Row(look.Gap, widgets.Item{Object: r.runtime, Grows: true}, widgets.Item{Object: r.copy, Width: 90}),
@@ -82,7 +83,7 @@ func (r *run) show(result *state.Result) {
 		}
 	}
 	r.intro.Set(instructions(x, command))
-	r.offerComplete(result, command)
+	r.offerSurer(result, command)
 	r.line.Set(command.Line)
 	r.notes.Set(command.Notes...)
 	r.copy.Set("Copy", theme.ContentCopyIcon())
@@ -91,20 +92,31 @@ func (r *run) show(result *state.Result) {
 	}
 }
 
-// offerComplete leads from a command with a blank in it to one that works as it is.
-func (r *run) offerComplete(result *state.Result, command report.Command) {
+// offerSurer leads from a command with a blank in it, or one whose file may not
+// exist, to one that works as it is.
+func (r *run) offerSurer(result *state.Result, command report.Command) {
 	var other *estimator.Estimate
+	x, why := result.Estimate, "has nothing to fill in"
 	if command.Incomplete {
-		other = report.NearestComplete(result.Estimate, everyQuant(result))
+		other = report.NearestComplete(x, everyQuant(result))
+	} else if x.Model.GGUFRepo != "" && strings.Contains(command.Line, x.Model.GGUFRepo) && unseen(x) {
+		other, why = report.NearestComplete(x, slices.DeleteFunc(everyQuant(result), unseen)), "is known to be there"
 	}
 	if widgets.ShowIf(r.instead, other != nil); other == nil {
 		return
 	}
-	r.instead.Set("Use "+other.Quant.Name+", which has nothing to fill in", theme.NavigateNextIcon())
+	r.instead.Primary = command.Incomplete
+	r.instead.Set("Use "+other.Quant.Name+", which "+why, theme.NavigateNextIcon())
 	r.instead.OnTapped = func() {
 		choose(r.state, &other.Summary)
 		widgets.Focus(r.copy)
 	}
+}
+
+// unseen reports whether the model's repository is not known to have the file.
+func unseen(x *estimator.Estimate) bool {
+	_, seen := x.Model.Files[x.Quant.Name]
+	return !seen
 }
 
 func instructions(x *estimator.Estimate, command report.Command) string {

@@ -301,6 +301,19 @@ func TestACommandWithABlankLeadsToOneWithout(t *testing.T) {
 	f.expect("llama-server -hf ", "GGUF:IQ4_NL")
 }
 
+func TestACommandForAnUnseenFileLeadsToASeenOne(t *testing.T) {
+	f := open(t, rtx4090)
+	f.find("inkling 2 mini")
+	quant, err := catalog.FindQuant("Q4_K_M")
+	apptest.Must(t, err)
+	f.state.Choose(f.estimate().Model, quant)
+	f.openTab("Run it")
+	f.expect("GGUF:Q4_K_M", "known to be there")
+	if test.Tap(f.detail.run.instead); unseen(f.estimate()) || f.detail.run.instead.Visible() {
+		t.Errorf("it led to %s", f.detail.run.line.Text)
+	}
+}
+
 func TestDetails(t *testing.T) {
 	f := open(t, rtx4090)
 	f.find("qwen3 32b")
@@ -358,6 +371,14 @@ func TestPlayStopsWhenItsForecastGoes(t *testing.T) {
 		if leave(); f.clock.Running() {
 			t.Errorf("it plays on after %s", name)
 		}
+	}
+}
+
+func TestTheKeyboardDoesNotStayOnATabThatHasGone(t *testing.T) {
+	f := open(t, rtx4090)
+	widgets.Focus(f.detail.overview.player.Play)
+	if f.openTab("Speed"); f.window.Canvas().Focused() != nil {
+		t.Error("Enter would still press Play")
 	}
 }
 

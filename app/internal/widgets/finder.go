@@ -30,15 +30,16 @@ func newFinder[T any](placeholder, nothing string, columns []TableColumn, cells 
 		f.popUp.Hide()
 		f.chosen(f.found[row])
 	}
-	footer := Row(look.Gap, below...)
+	panel, footer := NewPanel(look.Tight), Row(look.Gap, below...)
 	f.view = Arranged(func(size fyne.Size) {
 		const pad, top = look.Tight, controlHeight + look.Gap
 		bottom := size.Height - HeightAt(footer, size.Width) - pad
+		Put(panel, Box{W: size.Width, H: size.Height})
 		Put(f.Entry, Box{pad, pad, size.Width - 2*pad, controlHeight})
 		Put(f.table.View, Box{0, top, size.Width, bottom - top})
 		Put(f.nothing, Box{look.Gap, top + headerHeight + look.Gap, size.Width - 2*look.Gap, size.Height / 2})
 		Put(footer, Box{0, bottom, size.Width, size.Height - bottom})
-	}, f.Entry, f.table.View, f.nothing, footer)
+	}, panel, f.Entry, f.table.View, f.nothing, footer)
 	return f
 }
 

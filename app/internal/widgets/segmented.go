@@ -42,6 +42,7 @@ func (s *Segmented) Choose(index int) {
 	if index >= 0 && index < len(s.Segments) && index != s.Selected {
 		s.Mark(index)
 		s.OnChanged(index)
+		releaseStray(canvasOf(s))
 	}
 }
 
