@@ -187,9 +187,9 @@ func TestSpeedTest(t *testing.T) {
 	if f.expect("Cancelled"); f.speed() != before {
 		t.Error("a cancelled test changed the forecast")
 	}
-	f.computer.Halfway = nil
+	f.computer.Halfway, f.computer.Result.RAM.Warning = nil, "Close busy programs."
 	f.tap("Measure")
-	f.expect("21.5 GB/s", "varied by 3%", "the disk is full")
+	f.expect("RAM: Close busy programs.", "21.5 GB/s", "varied by 3%", "the disk is full")
 	if apptest.Expect(t, f.row("ram.bandwidth").view, "measured"); f.speed() >= before {
 		t.Errorf("with slow RAM, %v tok/s became %v", before, f.speed())
 	}
@@ -291,5 +291,17 @@ func TestDamagedStoreIsReportedAndKept(t *testing.T) {
 	apptest.Expect(t, f.correct("ram.size", "32").view, "left untouched")
 	if data, _ := os.ReadFile(path); string(data) != "{oops" {
 		t.Errorf("the file now holds %s", data)
+	}
+}
+
+func TestALongFormKeepsItsButtonsInALowWindow(t *testing.T) {
+	const height = 300
+	f := open(t)
+	f.canvas.(test.WindowlessCanvas).Resize(fyne.NewSize(683, height))
+	b := newBuilder(f.actions)
+	b.open()
+	save := b.form.Confirm
+	if bottom := fyne.CurrentApp().Driver().AbsolutePositionForObject(save).Y + save.Size().Height; bottom > height || bottom < height/2 {
+		t.Errorf("Save ends at %v of %v", bottom, height)
 	}
 }

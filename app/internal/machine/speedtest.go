@@ -51,12 +51,19 @@ func (t *speedTest) update(here bool) {
 	case test.Result != nil:
 		ram, disk := test.Result.RAM, test.Result.Disk
 		t.results.Set(measurement("RAM", ram), measurement("Disk", disk))
-		warnings := []string{ram.Warning, disk.Warning, widgets.Sentence(test.Err)}
-		t.warnings.Set(slices.DeleteFunc(slices.Compact(warnings), func(w string) bool { return w == "" })...)
+		warnings := []string{warning("RAM", ram), warning("Disk", disk), widgets.Sentence(test.Err)}
+		t.warnings.Set(slices.DeleteFunc(warnings, func(w string) bool { return w == "" })...)
 		t.status.Set()
 	default:
 		t.status.Set("Times how fast the RAM and the disk are read, in a few seconds, and the forecasts use the result. Close busy programs first.")
 	}
+}
+
+func warning(name string, m speedtest.Measurement) string {
+	if m.Warning == "" {
+		return ""
+	}
+	return name + ": " + m.Warning
 }
 
 func measurement(name string, m speedtest.Measurement) widgets.Fact {

@@ -35,7 +35,7 @@ func newBench(p *Panel) *bench {
 	pasted.Primary = true
 	open := widgets.NewButton("Open a file…", theme.FolderOpenIcon(), func() { widgets.ChooseFile(b.importFile, p.state.Report) })
 	b.all = widgets.Column(10,
-		widgets.NewParagraph("Paste what llama-bench printed, as a Markdown table or as JSON, or open or drop a file of it. Each test becomes a run.", look.Body),
+		widgets.NewParagraph("Run “llama-bench -m FILE”, which comes with llama.cpp. Paste its table or JSON, or open or drop a file of it. Each test becomes a run.", look.Body),
 		widgets.Tall(func(float32) float32 { return 200 }, b.text),
 		labelled("Model", widgets.Item{Object: b.model, Width: 160, Grows: true}), b.origin.view,
 		widgets.Row(look.Gap, widgets.Item{Object: pasted}, widgets.Item{Object: open}), b.status, b.problem)

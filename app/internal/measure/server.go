@@ -41,7 +41,7 @@ func newServer(p *Panel) *server {
 		panel: p, origin: newOrigin(p), progress: widgets.NewProgress(),
 		stage: widgets.NewParagraph("", look.Body), status: widgets.NewNotice(look.Small, look.AccentWash), problem: widgets.NewProblem(),
 	}
-	s.address = widgets.NewEntry("The usual ports of this computer, or an address such as localhost:8080", nil)
+	s.address = widgets.NewEntry("The usual ports, or an address like localhost:8080", nil)
 	s.address.OnSubmitted = func(string) { s.find() }
 	s.where = labelled("Server", widgets.Item{Object: s.address, Width: 160, Grows: true}, widgets.Item{Object: widgets.NewButton("Find models", theme.SearchIcon(), s.find)})
 	s.table = widgets.NewScrollingTable([]widgets.TableColumn{

@@ -15,11 +15,13 @@ type Form struct {
 	OnCancelled func()
 
 	problem *Paragraph
-	body    *fyne.Container
-	page    *Page
-	popUp   *widget.PopUp
-	busy    bool
+	// The body scrolls in a low window, and the foot stays in view.
+	view, body, foot *fyne.Container
+	popUp            *widget.PopUp
+	busy             bool
 }
+
+const formPad = 10
 
 // NewForm sets content under a title, over a button with the verb. The action
 // calls done when it has ended.
@@ -35,8 +37,15 @@ func NewForm(title, verb string, action func(done func(error)), content ...fyne.
 	f.Cancel.OnEscape, f.Confirm.OnEscape = f.Cancel.OnTapped, f.Cancel.OnTapped
 	f.Confirm.Primary = true
 	buttons := Row(look.Gap, Item{Object: Column(0), Grows: true}, Item{Object: f.Cancel}, Item{Object: f.Confirm})
-	f.body = Inset(look.Margin, 10, Column(10, NewParagraph(title, look.Lead), Column(look.Gap, content...), f.problem, buttons))
-	f.page = NewPage(f.body)
+	f.body = Inset(look.Margin, formPad, Column(formPad, NewParagraph(title, look.Lead), Column(look.Gap, content...)))
+	f.foot = Inset(look.Margin, 0, Column(formPad, f.problem, buttons))
+	page := NewPage(f.body)
+	f.view = Arranged(func(size fyne.Size) {
+		foot := HeightAt(f.foot, size.Width)
+		top := max(size.Height-foot-formPad, 0)
+		Put(page.View, Box{W: size.Width, H: top})
+		Put(f.foot, Box{Y: top, W: size.Width, H: foot})
+	}, page.View, f.foot)
 	return f
 }
 
@@ -77,7 +86,7 @@ func (f *Form) Key(event *fyne.KeyEvent) bool {
 
 // Open shows the form in the window of an object, and gives a control the keyboard.
 func (f *Form) Open(over fyne.CanvasObject, first Control) {
-	f.popUp = widget.NewModalPopUp(f.page.View, canvasOf(over))
+	f.popUp = widget.NewModalPopUp(f.view, canvasOf(over))
 	f.fit()
 	f.popUp.Show()
 	f.popUp.Canvas.Focus(first)
@@ -91,8 +100,8 @@ func (f *Form) Changed() {
 
 func (f *Form) fit() {
 	const width, frame = 540, 6
-	f.popUp.Resize(fyne.NewSize(width+frame, HeightAt(f.body, width)+frame).Min(f.popUp.Canvas.Size().SubtractWidthHeight(look.Margin, look.Margin)))
-	Relayout(f.page.View)
+	f.popUp.Resize(fyne.NewSize(width+frame, HeightAt(f.body, width)+HeightAt(f.foot, width)+formPad+frame).Min(f.popUp.Canvas.Size().SubtractWidthHeight(look.Margin, look.Margin)))
+	Relayout(f.view)
 }
 
 // NewProblem makes an empty paragraph for what went wrong.
