@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -182,6 +183,9 @@ func (c *Command) ollamaSource(x *estimator.Estimate) string {
 	}
 	// A Modelfile has no way to escape a quote.
 	if path := localFile(x); path != "" && !strings.Contains(path, `"`) {
+		if strings.Contains(strings.ToLower(filepath.Base(path)), "-00001-of-") {
+			c.Notes = append(c.Notes, "Ollama cannot load a file in parts. Join them with llama-gguf-split --merge, and put the joined file after FROM.")
+		}
 		return `"` + path + `"`
 	}
 	if name := c.hubName(x); name != "" {

@@ -53,6 +53,17 @@ func TestCommandCarriesTheSettings(t *testing.T) {
 	}
 }
 
+func TestOllamaIsToldToJoinAFileInParts(t *testing.T) {
+	x, _ := forecast(t, "qwen3:8b", settings.Settings{Quant: "Q4_K_M", Runtime: "ollama"})
+	model := *x.Model
+	for path, want := range map[string]bool{"/my models/q-00001-of-00002.gguf": true, "/my models/q.gguf": false} {
+		model.OllamaTags, model.Source, x.Model = nil, &catalog.Source{Path: path, Quant: "Q4_K_M"}, &model
+		if c := CommandFor(x); !strings.Contains(c.Line, `FROM "`+path+`"`) || strings.Contains(strings.Join(c.Notes, ""), "--merge") != want {
+			t.Errorf("got %+v", c)
+		}
+	}
+}
+
 func TestCommandKeepsANameAsText(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("there is no POSIX shell")
