@@ -32,13 +32,13 @@ func (r Readings) Machine() catalog.Machine { return interpret(&r.capture).machi
 
 // State is what changes from one moment to the next.
 type State struct {
-	FreeRAM catalog.Figure[catalog.Bytes] `json:"free_ram,omitzero"`
+	FreeRAM catalog.Figure[catalog.Bytes]
 	// FreeGPU is what a runtime could have now of each of Machine's GPUs. For an
 	// integrated GPU, it overlaps with FreeRAM.
-	FreeGPU []catalog.Figure[catalog.Bytes] `json:"free_gpu,omitempty"`
+	FreeGPU []catalog.Figure[catalog.Bytes]
 	// FreeDisk is the space where models are kept.
-	FreeDisk  catalog.Figure[catalog.Bytes] `json:"free_disk,omitzero"`
-	OnBattery catalog.Figure[bool]          `json:"on_battery,omitzero"`
+	FreeDisk  catalog.Figure[catalog.Bytes]
+	OnBattery catalog.Figure[bool]
 }
 
 // Now gives the computer's state when the readings were taken.

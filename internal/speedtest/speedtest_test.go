@@ -145,7 +145,7 @@ func TestSummaryIsTheMedianAndWarnsOfNoise(t *testing.T) {
 		{[]float64{51, 49, 50}, Measurement{Bandwidth: 50, Variation: 0.02, Runs: 3}},
 		{[]float64{50, 20, 50}, Measurement{
 			Bandwidth: 50, Variation: 0.433, Runs: 3,
-			Warning: "The runs varied by 43%. Close busy programs and test again.",
+			Warning: "The runs disagree. Close busy programs and test again.",
 		}},
 	} {
 		if diff := cmp.Diff(c.want, summarize(c.rates), cmpopts.EquateApprox(0, 0.001)); diff != "" {

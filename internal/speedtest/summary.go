@@ -1,7 +1,6 @@
 package speedtest
 
 import (
-	"fmt"
 	"time"
 
 	"gonum.org/v1/gonum/stat"
@@ -23,7 +22,7 @@ func summarize(rates []float64) Measurement {
 	mean, deviation := stat.MeanStdDev(rates, nil)
 	m := Measurement{Bandwidth: stats.Median(rates, func(gbs float64) catalog.Bandwidth { return catalog.Bandwidth(gbs) }), Variation: deviation / mean, Runs: len(rates)}
 	if m.Variation > steadyVariation {
-		m.Warning = fmt.Sprintf("The runs varied by %.0f%%. Close busy programs and test again.", 100*m.Variation)
+		m.Warning = "The runs disagree. Close busy programs and test again."
 	}
 	return m
 }
