@@ -112,7 +112,8 @@ func TestSlotsAreWhatMemoryHolds(t *testing.T) {
 func TestTheAnswerComesTrue(t *testing.T) {
 	card := settings.Settings{GPU: "4090", Quant: "Q4_K_M"}
 	p := plan(t, card, Options{Users: "300"})
-	says(t, p.Answer(), "about "+strconv.Itoa(p.Users)+" users", "300 users need "+strconv.Itoa(p.ReplicasNeeded)+" replicas")
+	says(t, p.Answer(), "about "+strconv.Itoa(p.Users)+" users", "300 users need "+strconv.Itoa(p.ReplicasNeeded)+" replicas (machines like it).")
+	says(t, plan(t, card, Options{}).Answer(), "; that is enough for 12 users.")
 	says(t, p.Verdict(), "short of the 90%", "for a slot")
 	served := func(users, replicas int) bool {
 		s := p.Scenario

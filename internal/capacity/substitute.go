@@ -96,7 +96,7 @@ func promising(ctx context.Context, s Scenario) bool {
 // nil, it says what else to try.
 func (s *Substitute) Advice(chosen *estimator.Estimate) string {
 	if s == nil {
-		return "No rated model serves this load here. Try more replicas, looser targets or a stronger machine."
+		return "No rated model serves this load here. Loosen the targets, or choose a stronger machine."
 	}
 	rating := "quality " + report.Quality(&s.Single.Summary)
 	if chosen.Model.Quality.Known {
@@ -105,6 +105,10 @@ func (s *Substitute) Advice(chosen *estimator.Estimate) string {
 	if s.Single.ThinkingOff {
 		rating += ", with thinking off"
 	}
-	return fmt.Sprintf("The best-rated model that serves %s here is %s (%s): %s of its requests meet the targets.",
+	advice := fmt.Sprintf("The best-rated model that serves %s here is %s (%s): %s of its requests meet the targets.",
 		s.Load.Describe(s.Load.Amount()), report.Title(&s.Single.Summary), rating, Percent(s.Result.Good))
+	if chosen.Model.Quality.Known && s.Single.Quality < chosen.Quality/2 {
+		advice += " It answers far worse, so a stronger machine may be the better way."
+	}
+	return advice
 }

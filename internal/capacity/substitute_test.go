@@ -3,6 +3,7 @@ package capacity
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 
 	"tokcast/catalog"
@@ -55,13 +56,23 @@ func servesInFull(t *testing.T, o Options, e *estimator.Estimator, file *estimat
 	return simulate(t, s).Served()
 }
 
+func TestAToyIsOfferedWithAWarning(t *testing.T) {
+	for gpu, want := range map[string]bool{"none": true, "5090": false} {
+		e, x := forecast(t, "gpt-oss:120b", settings.Settings{GPU: gpu, RAM: "96", Threads: "2"})
+		found, err := Options{}.Substitute(t.Context(), e, catalog.Models())
+		if advice := found.Advice(x); err != nil || strings.Contains(advice, "far worse") != want {
+			t.Errorf("%s: %s, %v", gpu, advice, err)
+		}
+	}
+}
+
 func TestWithoutASubstituteThereIsStillAdvice(t *testing.T) {
 	e, x := forecast(t, llama, settings.Settings{GPU: "4090"})
 	found, err := Options{Users: "100000"}.Substitute(t.Context(), e, catalog.Models())
 	if found != nil || err != nil {
 		t.Fatal(found, err)
 	}
-	says(t, found.Advice(x), "No rated model", "more replicas")
+	says(t, found.Advice(x), "No rated model", "Loosen the targets")
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

@@ -22,8 +22,8 @@ func (l *Load) Describe(amount float64) string {
 	return english.Plural(int(amount), "user", "")
 }
 
-// Most is the load that is served within the targets, in the scenario's own unit.
-func (p *Plan) Most() float64 {
+// most is the load that is served within the targets, in the scenario's own unit.
+func (p *Plan) most() float64 {
 	if p.Scenario.Load.Rate > 0 {
 		return p.Rate
 	}
@@ -40,14 +40,20 @@ func (p *Plan) Answer() string {
 	if p.ReplicasNeeded == 0 {
 		return fmt.Sprintf("%s nobody within the targets, limited by %s: a lone request is already too slow, so more replicas would not help.", subject, p.Limit)
 	}
-	most, need := "about "+load.Describe(p.Most()), "need"
+	most, need := "about "+load.Describe(p.most()), "need"
 	if load.Rate == 0 && p.Users >= MaxUsers*p.Scenario.working() {
-		most = "at least " + load.Describe(p.Most())
+		most = "at least " + load.Describe(p.most())
 	}
 	if load.Users == 1 {
 		need = "needs"
 	}
-	return fmt.Sprintf("%s %s within the targets, limited by %s; %s %s %s.", subject, most, p.Limit, crowd, need, english.Plural(p.ReplicasNeeded, "replica", ""))
+	outcome := fmt.Sprintf("%s %s %s", crowd, need, english.Plural(p.ReplicasNeeded, "replica", ""))
+	if alone := p.Scenario.Replicas <= 1; alone && p.ReplicasNeeded == 1 {
+		outcome = "that is enough for " + crowd
+	} else if alone {
+		outcome += " (machines like it)"
+	}
+	return fmt.Sprintf("%s %s within the targets, limited by %s; %s.", subject, most, p.Limit, outcome)
 }
 
 // Verdict says how the scenario's own load fares.
@@ -131,10 +137,10 @@ type Figure struct{ Name, Term, Value, Note string }
 func (r *Result) Rates() []Figure {
 	return []Figure{
 		{"RPS", "RPS", report.Figure(r.RPS), "each second"},
-		{"Goodput", "Goodput", report.Figure(r.Goodput), Percent(r.Good) + " on target"},
+		{"Goodput", "Goodput", report.Figure(r.Goodput), Percent(r.Good) + " of RPS"},
 		{"Input TPS", "TPS", report.Speed(r.InputTPS), "in all"},
 		{"Output TPS", "TPS", report.Speed(r.OutputTPS), "in all"},
-		{"tok/s", "tok/s", report.Speed(r.UserTPS), "for each user"},
+		{"tok/s", "tok/s", report.Speed(r.UserTPS), "per user"},
 	}
 }
 

@@ -37,8 +37,8 @@ func newCharts() *charts {
 		marked:  widgets.NewParagraph("", look.Caption),
 		timeline: widgets.NewLanes(seconds,
 			widgets.Part{Name: "Queue", Meaning: report.Explain("Queue"), Color: look.Neutral},
-			widgets.Part{Name: "Read", Meaning: "From getting a slot to the first token.", Color: look.Accent},
-			widgets.Part{Name: "Write", Meaning: report.Explain("Generation time"), Color: look.AccentSoft}),
+			widgets.Part{Name: "Read", Meaning: "From getting a slot to the first token.", Color: look.AccentMid},
+			widgets.Part{Name: "Write", Meaning: report.Explain("Generation time"), Color: look.Accent}),
 	}
 	var plots []fyne.CanvasObject
 	for i, plot := range []*widgets.Plot{c.throughput, c.goodput, c.latency} {

@@ -42,6 +42,12 @@ func newControls(st *state.State) *controls {
 	return c
 }
 
+// take chooses an offered model, and the keyboard from the offer, which then goes.
+func (c *controls) take(x *estimator.Estimate) {
+	c.state.Choose(x.Model, x.Quant)
+	widgets.Focus(c.model)
+}
+
 func (c *controls) update() {
 	const widest = 260
 	result := c.state.Result()

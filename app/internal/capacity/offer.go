@@ -4,7 +4,6 @@ import (
 	"fyne.io/fyne/v2"
 
 	"tokcast/app/internal/look"
-	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/estimator"
 	"tokcast/internal/capacity"
@@ -18,9 +17,9 @@ type offer struct {
 	found  *capacity.Substitute
 }
 
-func newOffer(st *state.State) *offer {
+func newOffer(take func(*estimator.Estimate)) *offer {
 	o := &offer{advice: widgets.NewParagraph("", look.Body)}
-	o.take = widgets.NewButton("Serve that model", nil, func() { st.Choose(o.found.Single.Model, o.found.Single.Quant) })
+	o.take = widgets.NewButton("Serve that model", nil, func() { take(o.found.Single) })
 	o.take.Primary = true
 	o.view = widgets.Card(widgets.Row(look.Gap, widgets.Item{Object: o.advice, Width: 240, Grows: true}, widgets.Item{Object: o.take}))
 	o.view.Hide()

@@ -7,8 +7,8 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"tokcast/app/internal/look"
-	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
+	"tokcast/estimator"
 	"tokcast/internal/capacity"
 	"tokcast/internal/report"
 )
@@ -28,14 +28,14 @@ type results struct {
 	waiting                     *widgets.Paragraph
 }
 
-func newResults(st *state.State) *results {
+func newResults(take func(*estimator.Estimate)) *results {
 	text := func(style look.Text) *widgets.Paragraph { return widgets.NewParagraph("", style) }
 	r := &results{
 		problem: widgets.NewProblem(), warnings: widgets.NewNotice(look.Small, look.CautionWash),
 		answer: text(look.Title), verdict: text(look.Heading), why: text(look.Body), label: text(look.Caption),
 		crowd: text(look.Heading), use: text(look.Small), rates: widgets.NewHeadline(), waits: newWaits(), charts: newCharts(),
 		command: widgets.NewNotice(look.Code, look.Background), notes: widgets.NewBullets(look.Small), assumed: widgets.NewBullets(look.Small),
-		waiting: widgets.NewParagraph("Reading this computer…", look.Body.In(look.Muted)), offer: newOffer(st),
+		waiting: widgets.NewParagraph("Reading this computer…", look.Body.In(look.Muted)), offer: newOffer(take),
 	}
 	r.copy = widgets.NewButton("Copy", theme.ContentCopyIcon(), func() {
 		fyne.CurrentApp().Clipboard().SetContent(r.command.Text)

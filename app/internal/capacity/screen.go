@@ -39,7 +39,8 @@ type question struct {
 
 // New builds the screen. It follows the state while it is in view.
 func New(st *state.State) *Screen {
-	s := &Screen{state: st, controls: newControls(st), results: newResults(st)}
+	s := &Screen{state: st, controls: newControls(st)}
+	s.results = newResults(s.controls.take)
 	s.form = newForm(s.Update)
 	s.top, s.main, s.side = widgets.NewPage(s.controls.view), widgets.NewPage(s.results.view), widgets.NewPage(s.form.view)
 	s.view = widgets.Arranged(s.place, s.top.View, s.main.View, s.side.View)
@@ -101,6 +102,8 @@ func (s *Screen) findSubstitute(e *estimator.Estimator, q question) {
 
 func (s *Screen) place(size fyne.Size) {
 	const wide, twoFields, oneField, mostForControls = 900, 292, 176, 0.5
+	// The answer's label names the hardware too.
+	widgets.ShowIf(s.controls.machine.Summary, size.Width >= wide)
 	top := min(widgets.HeightAt(s.controls.view, size.Width), size.Height*mostForControls)
 	side := float32(twoFields)
 	if size.Width < wide {

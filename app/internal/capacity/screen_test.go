@@ -84,7 +84,7 @@ func TestAModelThatServesIsOnePressAway(t *testing.T) {
 		choose(t, s, model)
 		apptest.Expect(t, s.View(), "The best-rated model that serves 12 users here")
 		test.Tap(s.results.offer.take)
-		if !s.results.planned.Visible() || s.results.offer.view.Visible() {
+		if !s.results.planned.Visible() || s.results.offer.view.Visible() || fyne.CurrentApp().Driver().CanvasForObject(s.view).Focused() != s.controls.model {
 			t.Errorf("in place of %s: %s", model, apptest.Text(s.View()))
 		}
 	}
@@ -116,9 +116,12 @@ func TestNothingRunsOutOfView(t *testing.T) {
 func TestEveryTermIsExplainedAndNoTextIsCutOff(t *testing.T) {
 	for _, size := range []fyne.Size{{Width: 1298, Height: 700}, {Width: 615, Height: 350}} {
 		s := open(t, size.Width, size.Height)
+		if shown := s.controls.machine.Summary.Visible(); shown != (size.Width > 900) {
+			t.Errorf("at a width of %v, the machine's parts are shown: %v", size.Width, shown)
+		}
 		for _, page := range []*widgets.Page{s.top, s.main, s.side} {
 			apptest.Walk(page.View, func(o fyne.CanvasObject, at fyne.Position) {
-				if text, ok := o.(*canvas.Text); ok && (at.X < 0 || at.X+text.MinSize().Width > page.View.Size().Width+1) {
+				if text, ok := o.(*canvas.Text); ok && (at.X < 0 || at.X+text.MinSize().Width > page.View.Size().Width+1 || strings.HasSuffix(text.Text, "…")) {
 					t.Errorf("at a width of %v, %q is cut off", size.Width, text.Text)
 				}
 				if term, ok := o.(*widgets.Term); ok && term.Meaning == "" {
