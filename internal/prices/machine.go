@@ -12,8 +12,8 @@ import (
 // What is assumed of a desktop without its cards, until the user types otherwise.
 // They are round figures for catalog.Typical, not anyone's offer.
 const (
-	AssumedRestPrice catalog.Dollars = 1000
-	AssumedRestPower catalog.Watts   = 150
+	assumedRestPrice catalog.Dollars = 1000
+	assumedRestPower catalog.Watts   = 150
 )
 
 // Price is the price of a working computer: that typed for the whole machine, a
@@ -58,7 +58,7 @@ func (l List) Parts(gpus []catalog.GPU, ram catalog.Bytes) Price {
 }
 
 // Rest is the price of a desktop without its cards.
-func (l List) Rest() Line[catalog.Dollars] { return restLine(l.Prices, AssumedRestPrice) }
+func (l List) Rest() Line[catalog.Dollars] { return restLine(l.Prices, assumedRestPrice) }
 
 func (l List) ram(size catalog.Bytes) Line[catalog.Dollars] {
 	line := lineFor(l.Prices, RAM, catalog.Figure[catalog.Dollars]{}, "")
@@ -82,7 +82,7 @@ func (l List) Power(m catalog.Machine) Power {
 	for _, gpu := range cards {
 		power.add(lineFor(l.Powers, Card(gpu), gpu.Power, "rated power"))
 	}
-	power.add(restLine(l.Powers, AssumedRestPower))
+	power.add(restLine(l.Powers, assumedRestPower))
 	return power
 }
 

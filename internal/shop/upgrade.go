@@ -107,8 +107,8 @@ func (u *Upgrade) weigh(before, after []estimator.Entry) {
 		if now.Best == nil || old.TooShort {
 			continue
 		}
-		if (now.Best.FastEnough() && !old.FastEnough()) || (old.Fit == estimator.NoFit && now.Best.Fit != estimator.NoFit && now.Best.Decode >= bearable) {
-			u.Unlocked = append(u.Unlocked, Gain{old, now.Best})
+		if file := unlocked(old, now); file != nil {
+			u.Unlocked = append(u.Unlocked, Gain{old, file})
 		}
 		same := slices.IndexFunc(now.All, func(s estimator.Summary) bool { return s.Quant == old.Quant })
 		if old.Fit != estimator.NoFit && same >= 0 && len(u.Today) < todaysModels {
@@ -120,6 +120,30 @@ func (u *Upgrade) weigh(before, after []estimator.Entry) {
 	})
 	u.Decode = median(u.Today, func(s *estimator.Summary) estimator.TokensPerSecond { return s.Decode })
 	u.Prefill = median(u.Today, func(s *estimator.Summary) estimator.TokensPerSecond { return s.Prefill })
+}
+
+// unlocked gives the file in which a model is unlocked, or nil. That need not be the
+// recommended one, which with more memory may be a larger file and too slow.
+func unlocked(old *estimator.Summary, now estimator.Entry) (file *estimator.Summary) {
+	if now.Best.FastEnough() && !old.FastEnough() {
+		return now.Best
+	}
+	if old.Fit != estimator.NoFit {
+		return nil
+	}
+	for i := range now.All {
+		s := &now.All[i]
+		if s.Fit == estimator.NoFit || s.Decode < bearable {
+			continue
+		}
+		if s == now.Best {
+			return s
+		}
+		if file == nil || s.Quality > file.Quality {
+			file = s
+		}
+	}
+	return file
 }
 
 func lateness(s *estimator.Summary) int {

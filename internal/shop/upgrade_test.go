@@ -64,6 +64,19 @@ func TestACardSaysWhetherItReplacesOrJoins(t *testing.T) {
 	}
 }
 
+func TestMoreRAMNeverUnlocksFewer(t *testing.T) {
+	for _, threads := range []string{"1", "2", "4"} {
+		e, err := settings.Settings{Machine: "typical", RAM: "24", RAMType: "DDR4-3200", Threads: threads}.Estimator(settings.Home{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		all := Advise(t.Context(), e, catalog.Models(), prices.List{}).Upgrades
+		if less, more := all[0], all[1]; more.Change != MoreRAM || len(more.Unlocked) < len(less.Unlocked) {
+			t.Errorf("on %s threads, %s unlocks %d, and %s %d", threads, less.Name, len(less.Unlocked), more.Name, len(more.Unlocked))
+		}
+	}
+}
+
 func TestWhatUpgradesBring(t *testing.T) {
 	e, err := settings.Settings{Machine: "3060 12GB", RAM: "15.6", RAMType: "DDR4-2400", RAMBandwidth: "30"}.Estimator(settings.Home{})
 	if err != nil {

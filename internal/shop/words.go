@@ -69,14 +69,16 @@ func (r *Result) Verdict() string {
 	case len(best) == 0 && len(r.Nearest) > 0:
 		return fmt.Sprintf("Nothing with a known price does it. For the %s, %s.", r.Nearest[0].Name, r.Nearest[0].Relax)
 	case len(best) == 0 && len(r.Unpriced) > 0:
-		return "Only hardware with no known price does it."
+		return "Only hardware with no known price does it. Type the price of one to rank it."
 	case len(best) == 0:
 		return "No system, card or pair holds it. Try a smaller quantization, a shorter context or more RAM in the desktop."
 	}
 	cheapest, fastest := best[0], best[len(best)-1]
 	verdict := "The cheapest is the " + cheapest.brief() + "."
-	switch {
-	case w.clearlyFaster(fastest.Estimate.Timing, cheapest.Estimate.Timing):
+	switch faster := w.clearlyFaster(fastest.Estimate.Timing, cheapest.Estimate.Timing); {
+	case faster && w.Budget.Known():
+		verdict += " The fastest within the budget is the " + fastest.brief() + "."
+	case faster:
 		verdict += " The fastest is the " + fastest.brief() + "."
 	case len(r.Options) > 1:
 		verdict += " None of the others is clearly faster."

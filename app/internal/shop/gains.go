@@ -51,7 +51,7 @@ func newUpgradeDetail(st *state.State) *upgradeDetail {
 
 func (d *upgradeDetail) show(u shop.Upgrade) {
 	d.upgrade = u
-	d.name.Set(u.Heading + ": " + u.Name)
+	d.name.Set(u.Heading + ":\n" + u.Name)
 	d.check.Set(u.Check)
 	d.price.showPrice(u.Cost)
 	d.heading.Set(fmt.Sprintf("Models that it unlocks (%d)", len(u.Unlocked)))

@@ -47,6 +47,7 @@ func newSentence(st *state.State, changed func()) *sentence {
 		}
 		s.finder.Open(s.models, st.Models().Models(), func(model *catalog.Model) {
 			s.setModel(model)
+			st.Choose(model, nil)
 			changed()
 		})
 	})

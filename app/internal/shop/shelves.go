@@ -102,13 +102,20 @@ func (f *Find) list() {
 	f.table.ScrollTo(row)
 	f.empty.Set()
 	if widgets.ShowIf(f.detail.view, row >= 0); row < 0 {
-		f.empty.Set("Nothing is on this list. Hardware that cannot hold the model is on none.")
+		f.empty.Set(f.whyEmpty())
 		f.plot.show(f.result, "")
 	} else {
 		f.plot.show(f.result, f.rows[row].Name)
 		f.detail.show(f.result, f.rows[row])
 	}
 	widgets.Relayout(f.view)
+}
+
+func (f *Find) whyEmpty() string {
+	if len(f.wholeShelf(f.shelves.Selected)) > 0 {
+		return "Nothing here matches the search; clear it to see the list. Hardware that cannot hold the model is never listed."
+	}
+	return "Nothing is on this list. Look at the others, or change the wish above."
 }
 
 func (f *Find) cells(row int) []widgets.Cell {

@@ -100,6 +100,18 @@ func TestATapOnThePlotSelectsItsRow(t *testing.T) {
 	}
 }
 
+func TestTheModelIsSharedWithTheOtherViews(t *testing.T) {
+	if got := find(t).state.Result().Estimate.Model.Name; got != "Qwen3 32B" {
+		t.Errorf("they show %s", got)
+	}
+}
+
+func TestAnEmptyListSaysWhatToDo(t *testing.T) {
+	f := find(t)
+	f.filter.SetText("no such thing")
+	apptest.Expect(t, f.view, "clear it to see the list")
+}
+
 func TestAHiddenViewDoesNoWork(t *testing.T) {
 	f := find(t)
 	before := f.result

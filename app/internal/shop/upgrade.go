@@ -64,7 +64,7 @@ func NewUpgrade(st *state.State) *Upgrade {
 	}
 	u.detail.price.entry.OnFocused = func() { u.chosen = pickOf(u.detail.upgrade) }
 	u.view = screen(
-		widgets.Column(6, widgets.Row(6, slices.Concat([]widgets.Item{word("Upgrade"), {Object: u.machine.View, Width: 420, Grows: true}}, u.work.items(""))...), u.problem, u.limits),
+		widgets.Column(6, widgets.Row(6, slices.Concat([]widgets.Item{word("Upgrade"), {Object: u.machine.View, Width: 520, Grows: true}}, u.work.items(""))...), u.problem, u.limits),
 		listPanel(widgets.Row(look.Gap, widgets.Item{Object: u.heading, Width: 150, Grows: true}, widgets.Item{Object: u.card, Width: 250}), u.table.View, u.empty, u.label),
 		u.detail.view,
 	)
