@@ -88,10 +88,7 @@ func (p *program) compare(f compareFlags, args []string) (*compare.Comparison, e
 	if r.Subjects, err = p.subjects(args); err != nil {
 		return nil, err
 	}
-	if r.Prices, err = p.prices.List(); err != nil {
-		p.tell(err.Error())
-	}
-	r.Candidates = p.models.Models()
+	r.Prices, r.Candidates = p.typedPrices(), p.models.Models()
 	return compare.New(p.home, r)
 }
 

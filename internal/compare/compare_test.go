@@ -82,7 +82,7 @@ func TestAMachineTooSmallDoesNotStopTheRest(t *testing.T) {
 	if small := round.Results[0]; small.Runs() || small.Energy() != nil || small.SpeedPerPrice() != nil || small.On.Best == nil {
 		t.Errorf("the small machine has %+v", small.Summary)
 	}
-	expect(t, first(t, request(t, "gpt-oss-120b", "typical/8GB", "typical/16GB")).Verdict(), "fits none")
+	expect(t, first(t, request(t, "gpt-oss-120b", "typical/8GB", "typical/16GB")).Verdict(), "fits none of these machines. Choose a smaller")
 }
 
 // timed makes up a result whose ranges are a tenth either way.

@@ -69,9 +69,9 @@ func (m Measure) Bounds(x Result) string {
 // Better says which way is good.
 func (m Measure) Better() string {
 	if m.Wait {
-		return "shorter is better"
+		return "less is better"
 	}
-	return "longer is better"
+	return "more is better"
 }
 
 // LargestContext is the longest that fits as the model is placed.

@@ -37,7 +37,7 @@ func (r *Round) Verdict() (sentences []string) {
 	running := r.Running()
 	switch len(running) {
 	case 0:
-		return []string{report.Printable(r.Model.Name) + " fits none of these machines."}
+		return []string{report.Printable(r.Model.Name) + " fits none of these machines. Choose a smaller model or context, or a machine with more memory."}
 	case 1:
 		x := running[0]
 		sentences = []string{fmt.Sprintf("Only %s runs it: %s, after a wait of %s.", x.On.Name, Decode.WithUnit(x), TTFT.WithUnit(x))}
