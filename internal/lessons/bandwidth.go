@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"tokcast/catalog"
 	"tokcast/estimator"
 	"tokcast/internal/compare"
 	"tokcast/internal/report"
@@ -83,15 +82,11 @@ func offloading(s *sheet) {
 		x := s.forecast(u)
 		return x.Fit == estimator.OnGPU && !x.Memory.Unified
 	}
-	u, example := s.base.turn(0, 200, 400), s.example().turn(0, 200, 400)
+	u, example := s.base.turn(0, 200, 400), s.exampleOnCard().turn(0, 200, 400)
 	borrowed := ""
 	if !onCard(u) {
 		u, borrowed = u.with(example.model, example.quant), "model"
 		if u.options.Runtime == estimator.MLX || !onCard(u) {
-			card, err := catalog.FindPart(exampleCard)
-			if s.fail(err); err == nil {
-				example.machine = example.machine.WithParts(card)
-			}
 			u, borrowed = example, "card"
 		}
 	}

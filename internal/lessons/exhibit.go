@@ -81,7 +81,11 @@ func speedCell(x *estimator.Estimate) Cell {
 }
 
 func speedFigure(x *estimator.Estimate) Figure {
-	return Figure{"tok/s", "tok/s", report.Speed(x.Decode), report.Feel(&x.Summary, x.Workload)}
+	pace := ""
+	if x.Timing != nil {
+		pace = report.Pace(x.Decode)
+	}
+	return Figure{"tok/s", "tok/s", report.Speed(x.Decode), pace}
 }
 
 func qualityFigure(x *estimator.Estimate) Figure {

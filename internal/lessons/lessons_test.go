@@ -167,6 +167,20 @@ func TestExhibitsShowWhatTheTextClaims(t *testing.T) {
 	}
 }
 
+func TestLessonsHoldOnASlowMachine(t *testing.T) {
+	slow := subject(t, settings.Settings{Threads: "1"}, "gpt-oss-20b")
+	p := page(t, "sharing", slow, Picks{"Serve them": "In a batch"})
+	if good := p.Exhibit.Ladder.Rungs[2].Cells[2]; good.Amount < 0.9 || !strings.Contains(plain(p.Outcome), "this is an example") {
+		t.Errorf("batching brings %s within the targets: %s", good.Text, plain(p.Outcome))
+	}
+	if text := plain(page(t, "sharing", onCard(t), nil).Outcome); strings.Contains(text, "example") {
+		t.Errorf("a fast machine borrows one: %s", text)
+	}
+	if text := plain(page(t, "reading", slow, nil).Text); !strings.Contains(text, "Here it is only") {
+		t.Errorf("a slow prefill goes unexplained: %s", text)
+	}
+}
+
 func TestEveryCheckHasOneRightAnswerAndExplainsAll(t *testing.T) {
 	for _, lesson := range All() {
 		check, right := page(t, lesson.ID, Subject{}, nil).Check, 0

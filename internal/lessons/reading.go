@@ -18,6 +18,7 @@ func reading(s *sheet) {
 	x := s.forecast(u)
 	s.show(x)
 	s.set("Prefill", report.Speed(s.own.Prefill))
+	s.flag("SlowPrefill", s.own.Prefill < 3*s.own.Decode)
 	s.set("Load", report.Time(s.own.Timing.Load))
 	s.set("Start", []string{"cold", "loaded", "cached"}[start])
 	s.set("New", report.Count(u.work.Prompt))

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/dustin/go-humanize/english"
+
 	"tokcast/estimator"
 	"tokcast/internal/capacity"
 	"tokcast/internal/report"
@@ -17,7 +19,7 @@ func sharing(s *sheet) {
 	chosen := slide(s, "People chatting", 2, crowds, strconv.Itoa)
 	batched := s.choose("Serve them", 0, "One at a time", "In a batch") == 1
 	machines := s.choose("Machines", 0, "One", "Two, balanced", "Two, all sent to one")
-	deployment := s.deploy()
+	deployment := s.deployForChat()
 	if deployment == nil {
 		return
 	}
@@ -40,8 +42,8 @@ func sharing(s *sheet) {
 		if s.fail(err); err != nil {
 			return
 		}
-		good := Cell{fmt.Sprintf("%.0f%%", 100*r.Good), r.Good}
-		s.rung(people(users), i == chosen,
+		good := Cell{capacity.Percent(r.Good), r.Good}
+		s.rung(english.Plural(users, "person", "people"), i == chosen,
 			Cell{report.Time(r.EndToEnd.Mean), float64(r.EndToEnd.Mean)}, Cell{report.Speed(r.OutputTPS), float64(r.OutputTPS)}, good)
 		if i == chosen {
 			s.crowd(r)
@@ -56,11 +58,19 @@ func sharing(s *sheet) {
 	s.set("TargetSpeed", report.Speed(scenario.Targets.Speed))
 }
 
-// deploy serves a short chat, in as many slots as memory holds.
-func (s *sheet) deploy() *capacity.Deployment {
-	u := s.base
-	u.work = estimator.Workloads()[0]
-	u = u.turn(0, u.work.Prompt, u.work.Answer)
+// deployForChat serves a short chat, in as many slots as memory holds. Where even one
+// person misses the targets, nothing could rescue a crowd, so it borrows an example.
+func (s *sheet) deployForChat() *capacity.Deployment {
+	chat := func(u setup) setup {
+		u.work = estimator.Workloads()[0]
+		return u.turn(0, u.work.Prompt, u.work.Answer)
+	}
+	u := chat(s.base)
+	alone := s.forecast(u)
+	tooSlow := alone.Decode < u.work.Goal.Speed || alone.TTFT > u.work.Goal.TTFT
+	if s.flag("Borrowed", tooSlow); tooSlow {
+		u = chat(s.exampleOnCard())
+	}
 	e, err := estimator.New(u.machine, u.work, u.options)
 	if s.fail(err); err != nil {
 		return nil
@@ -79,11 +89,4 @@ func (s *sheet) crowd(r *capacity.Result) {
 	}
 	s.flag("Queued", r.Queue.Mean > r.TTFT.Mean/2)
 	s.set("Queue", report.Time(r.Queue.Mean))
-}
-
-func people(n int) string {
-	if n == 1 {
-		return "1 person"
-	}
-	return strconv.Itoa(n) + " people"
 }

@@ -115,6 +115,15 @@ func (s *sheet) example() setup {
 	return setup{machine: catalog.Typical(), work: estimator.Workloads()[0], model: s.model(exampleModel), quant: s.quant(exampleQuant)}
 }
 
+func (s *sheet) exampleOnCard() setup {
+	u := s.example()
+	card, err := catalog.FindPart(exampleCard)
+	if s.fail(err); err == nil {
+		u.machine = u.machine.WithParts(card)
+	}
+	return u
+}
+
 func (s *sheet) fail(err error) { s.err = cmp.Or(s.err, err) }
 
 // forecast falls back on the lesson's own where it fails.
