@@ -104,11 +104,7 @@ func (l *layout) first(n int) []catalog.Bytes {
 
 func (l *layout) countSteps(layer *catalog.Layer, passes float64) {
 	g := &l.graph
-	g.Layers += passes
 	g.State += passes * float64(layer.State)
-	if layer.Kind == catalog.Recurrent {
-		g.RecurrentLayers += passes
-	}
 	if layer.Kind == catalog.Latent {
 		g.LatentLayers += passes
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tokcast/catalog"
+	"tokcast/internal/settings"
 )
 
 // offer lists the names that begin with what was typed.
@@ -75,7 +76,7 @@ func offerCPUs(typed string) []string {
 }
 
 func (p *program) offerMachines(typed string) []string {
-	own := []string{"this", "typical"}
+	own := []string{"this", "typical", settings.TypicalLaptop}
 	for _, saved := range p.library.Saved() {
 		own = append(own, saved.Name)
 	}

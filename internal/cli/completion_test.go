@@ -51,7 +51,7 @@ func TestCompletionOffersTheWholeCatalog(t *testing.T) {
 		len(catalog.Models()):      {"estimate", ""},
 		len(catalog.Parts()):       {"--gpu", ""},
 		len(catalog.Processors()):  {"--cpu", ""},
-		len(catalog.Systems()) + 2: {"--machine", ""},
+		len(catalog.Systems()) + 3: {"--machine", ""},
 	} {
 		if got := len(offered(t, words...)); got != wanted {
 			t.Errorf("%q offers %d names of %d", words, got, wanted)

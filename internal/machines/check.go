@@ -21,7 +21,9 @@ const (
 
 // builtIn reports whether a name stands for a machine that is not saved.
 func builtIn(name string) bool {
-	return settings.IsThis(name) || settings.SameName(name, host.Name) || settings.SameName(name, "typical")
+	return settings.IsThis(name) || slices.ContainsFunc([]string{host.Name, "typical", settings.TypicalLaptop}, func(own string) bool {
+		return settings.SameName(name, own)
+	})
 }
 
 // cleanName tidies the spaces in a machine's name, and refuses one that cannot serve.

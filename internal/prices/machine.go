@@ -113,7 +113,7 @@ func Desktop(m catalog.Machine) bool {
 }
 
 // laptopCPU matches the suffixes that Intel and AMD give their mobile CPUs.
-var laptopCPU = regexp.MustCompile(`(?i)\b\d{3,5}(U|H|HS|HX|HX3D|HK|HQ|P|V|Y|G[1-7])\b|Ryzen AI|Snapdragon`)
+var laptopCPU = regexp.MustCompile(`(?i)\b\d{3,5}(U|H|HS|HX|HX3D|HK|HQ|P|V|Y|G[1-7])\b|Ryzen AI|Snapdragon|laptop`)
 
 // Soldered reports whether a machine's RAM cannot be changed.
 func Soldered(m catalog.Machine) bool {

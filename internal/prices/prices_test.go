@@ -111,3 +111,11 @@ func TestEverySystemIsFoundByItsName(t *testing.T) {
 		}
 	}
 }
+
+func TestTheTypicalLaptopIsNoDesktop(t *testing.T) {
+	for name, want := range map[string]bool{"typical": true, settings.TypicalLaptop: false} {
+		if m, err := (settings.Settings{Machine: name}).Hardware(settings.Home{}); err != nil || Desktop(m) != want {
+			t.Errorf("%s: desktop %v, %v", name, Desktop(m), err)
+		}
+	}
+}

@@ -95,7 +95,7 @@ func timeUnit(s estimator.Seconds) (worth float64, unit string) {
 	switch {
 	case s < 0.0995:
 		return 1e-3, "ms"
-	case s < 119.5:
+	case s < 115: // which would round to 120
 		return 1, "s"
 	case s < 2*3600:
 		return 60, "min"

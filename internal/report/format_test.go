@@ -28,6 +28,8 @@ func TestFormats(t *testing.T) {
 		{Time(0.08), "80 ms"},
 		{Time(0.0999), "0.10 s"},
 		{Time(3.24), "3.2 s"},
+		{Time(117), "1.9 min"},
+		{Feel(&estimator.Summary{Decode: 39.7, Shortfall: 1.01}, estimator.Workload{Goal: estimator.Goal{Speed: 40}}), "nearly 40"},
 		{Time(270), "4.5 min"},
 		{Time(9000), "2.5 h"},
 		{TPOT(0.222), "220 ms"},

@@ -82,14 +82,16 @@ func miss(s *estimator.Summary, w estimator.Workload) string {
 	switch {
 	case s.TooShort:
 		return fmt.Sprintf("it holds only %s of context, and the conversation needs %s tokens", Context(s.Model.MaxContext), Count(w.Conversation()))
+	case worst(float64(w.Goal.Speed/s.Decode)) && Speed(s.Decode) == Speed(w.Goal.Speed):
+		return fmt.Sprintf("just under the %s tok/s that are wanted", Speed(w.Goal.Speed))
 	case worst(float64(w.Goal.Speed / s.Decode)):
 		return fmt.Sprintf("%s tok/s where %s are wanted", Speed(s.Decode), Speed(w.Goal.Speed))
 	case w.Goal.TTFT > 0 && worst(float64(s.TTFT/w.Goal.TTFT)):
-		return fmt.Sprintf("%s tok/s, but %s until the first token", Speed(s.Decode), Time(s.TTFT))
+		return fmt.Sprintf("%s until the first token, then %s tok/s", Time(s.TTFT), Speed(s.Decode))
 	case w.Goal.Thinking > 0 && worst(float64(thinking/w.Goal.Thinking)):
-		return fmt.Sprintf("%s tok/s, but it thinks for %s first", Speed(s.Decode), Time(thinking))
+		return fmt.Sprintf("it thinks for %s first, at %s tok/s", Time(thinking), Speed(s.Decode))
 	}
-	return fmt.Sprintf("%s tok/s, but the first turn takes %s", Speed(s.Decode), Time(estimator.Seconds(s.Shortfall)*w.Goal.FirstTurn))
+	return fmt.Sprintf("the first turn waits %s, then %s tok/s", Time(estimator.Seconds(s.Shortfall)*w.Goal.FirstTurn), Speed(s.Decode))
 }
 
 // NothingRuns says what it would take to run the smallest model.

@@ -156,10 +156,11 @@ func TestReasonNamesWhatIsMissedMost(t *testing.T) {
 	w := estimator.Workload{Name: "chat", Goal: estimator.Goal{Speed: 10, TTFT: 5, FirstTurn: 60, Thinking: 20}}
 	for want, s := range map[string]estimator.Summary{
 		"fast enough for chat: 20 tok/s all on the GPU": {Decode: 20, TTFT: 1, Shortfall: 0.5},
+		"just under the 10 tok/s":                       {Decode: 9.97, TTFT: 1, Shortfall: 10 / 9.97},
 		"5.0 tok/s where 10 are wanted":                 {Decode: 5, TTFT: 1, Shortfall: 2},
-		"but 15 s until the first token":                {Decode: 20, TTFT: 15, Shortfall: 3},
-		"but it thinks for 40 s first":                  {Decode: 20, TTFT: 1, ThinkingTokens: 800, Shortfall: 2},
-		"but the first turn takes 90 s":                 {Decode: 20, TTFT: 1, Shortfall: 1.5},
+		": 15 s until the first token":                  {Decode: 20, TTFT: 15, Shortfall: 3},
+		": it thinks for 40 s first":                    {Decode: 20, TTFT: 1, ThinkingTokens: 800, Shortfall: 2},
+		": the first turn waits 90 s":                   {Decode: 20, TTFT: 1, Shortfall: 1.5},
 	} {
 		if s.Model, s.Fit = model, estimator.OnGPU; !strings.Contains(Reason(&s, w), want) {
 			t.Errorf("got %q, want %q", Reason(&s, w), want)

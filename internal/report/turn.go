@@ -65,6 +65,8 @@ func Feel(s *estimator.Summary, w estimator.Workload) string {
 		return "long wait"
 	case Pace(s.Decode) == "painful" || Pace(s.Decode) == "slow":
 		return Pace(s.Decode)
+	case Speed(s.Decode) == Speed(w.Goal.Speed):
+		return "nearly " + Speed(w.Goal.Speed)
 	}
 	return "under " + Speed(w.Goal.Speed)
 }

@@ -41,7 +41,7 @@ type Field struct {
 // Fields lists the settings. A word in backquotes names the value in help texts.
 func (s *Settings) Fields() []Field {
 	return []Field{
-		{OfMachine, "machine", "the base `machine`: this (default), typical, a saved one or a catalog system", &s.Machine},
+		{OfMachine, "machine", "the base `machine`: this (default), typical, typical-laptop, a saved one or a catalog system", &s.Machine},
 		{OfMachine, "gpu", "`GPUs` in place of its own: 4090, \"2x RTX 3090\", \"M4 Max 40-core\", none", &s.GPU},
 		{OfMachine, "cpu", "a `CPU` in place of its own", &s.CPU},
 		{OfMachine, "ram", "`size` of the RAM; 64GB means 64 GiB", &s.RAM},

@@ -36,9 +36,6 @@ func (r *Run) decodeOn(cost *Cost, d *Device, p portion, recall *Recall, batch f
 		r.attendOn(cost, d, recall, p.layers*batch)
 		steps := g.SmallSteps*c[SmallStepTime] + g.ScanLayers*c[ScanLayerTime] + g.LatentLayers*c[LatentLayerTime] +
 			g.Mixers*c[MixerTime] + g.ExpertLayers*c[RoutingTime]
-		if !r.FlashAttention {
-			steps += (g.Layers - g.RecurrentLayers) * c[PlainLayerTime]
-		}
 		cost.Fixed += p.layers * steps * d.pace
 		cost.Memory += p.layers * batch * g.State * stateTraffic / d.Bandwidth
 	}

@@ -20,7 +20,6 @@ const (
 	TokenTime       // sampling, and starting the graph
 	LaunchTime      // for each matrix
 	SmallStepTime   // for each norm or bias
-	PlainLayerTime  // more for each layer without flash attention
 	ScanLayerTime   // more for each Mamba scan
 	LatentLayerTime // more for each layer with a latent cache
 	MixerTime       // for each mixing of several residual streams

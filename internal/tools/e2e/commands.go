@@ -29,7 +29,7 @@ var forecasts = []string{
 
 var (
 	llamaDownload  = regexp.MustCompile(`-hf \S+`)
-	ollamaDownload = regexp.MustCompile(`'FROM [^/'][^']*'`)
+	ollamaDownload = regexp.MustCompile(`'FROM [^"'][^']*'`)
 )
 
 func (l lab) checkCommands(ctx context.Context) (all error) {
