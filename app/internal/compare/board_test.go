@@ -102,17 +102,17 @@ func TestMachinesKeepTheirColoursAndAreRemembered(t *testing.T) {
 
 	test.Tap(b.board.controls.addMachine)
 	apptest.Tap(t, cards.editor.source, "A mix of cards")
-	cards.editor.entries["Cards"].SetText("RTX 9999")
+	cards.editor.fields.Entries["Cards"].SetText("RTX 9999")
 	test.Tap(cards.editor.form.Confirm)
 	b.expectInForm("9999")
-	cards.editor.entries["Cards"].SetText("RTX 5080 + RTX 3090")
+	cards.editor.fields.Entries["Cards"].SetText("RTX 5080 + RTX 3090")
 	test.Tap(cards.editor.form.Confirm)
 
 	test.Tap(b.board.controls.addMachine)
 	apptest.Tap(t, cards.editor.source, "Bare specifications")
-	cards.editor.spec.Generation = machines.Generations()[0]
+	cards.editor.fields.Spec.Generation = machines.Generations()[0]
 	for label, text := range map[string]string{"Memory (GiB)": "48", "Bandwidth (GB/s)": "2,000", "FP32 TFLOPS": "120", "Name": "a|b"} {
-		test.Type(cards.editor.entries[label], text)
+		test.Type(cards.editor.fields.Entries[label], text)
 	}
 	test.Tap(cards.editor.form.Confirm)
 	if b.board.controls.addMachine.Visible() {

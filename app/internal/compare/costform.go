@@ -68,9 +68,9 @@ func fieldsFor[T ~float64](f *costForm, lines []prices.Line[T], whole prices.Ite
 			field.entry.PlaceHolder = "the sum of its parts"
 		}
 		field.entry.Mark(field.was)
-		f.fields, cells = append(f.fields, field), append(cells, labelled(widgets.Shorten(label, look.Caption, leastField+look.Margin), field.entry))
+		f.fields, cells = append(f.fields, field), append(cells, widgets.Labelled(widgets.Shorten(label, look.Caption, widgets.LeastField+look.Margin), field.entry))
 	}
-	return widgets.Grid(leastField, look.Gap, cells...)
+	return widgets.Grid(widgets.LeastField, look.Gap, cells...)
 }
 
 func (f *costForm) keep(done func(error)) {

@@ -14,7 +14,6 @@ import (
 	"tokcast/catalog"
 	"tokcast/internal/compare"
 	"tokcast/internal/machines"
-	"tokcast/internal/report"
 	"tokcast/internal/settings"
 )
 
@@ -22,19 +21,16 @@ import (
 type editor struct {
 	board *board
 	// index is past the lineup's end for a new machine.
-	index   int
-	form    *widgets.Form
-	source  *widgets.Segmented
-	panes   []fyne.CanvasObject
-	preview *widgets.Paragraph
-	remove  *widgets.Button
+	index  int
+	form   *widgets.Form
+	source *widgets.Segmented
+	panes  []fyne.CanvasObject
+	fields *widgets.MachineFields
+	remove *widgets.Button
 
 	picker *widgets.MachinePicker
 	picked settings.Settings
 	mix    settings.Settings
-	spec   machines.Spec
-	// entries are by their labels.
-	entries map[string]*widgets.Entry
 }
 
 // The ways to name a machine.
@@ -44,10 +40,9 @@ const (
 	fromSpec
 )
 
-const leastField = 150
-
 func newEditor(b *board, index int) *editor {
-	e := &editor{board: b, index: index, entries: map[string]*widgets.Entry{}, preview: widgets.NewNotice(look.Small, look.AccentWash)}
+	e := &editor{board: b, index: index}
+	e.fields = widgets.NewMachineFields(e.update)
 	title, verb := "Add a machine", "Add"
 	if e.picked = (settings.Settings{Machine: "typical", GPU: "RTX 5090"}); index < len(b.lineup.Choices) {
 		title, verb, e.picked = "Change this machine", "Change", b.lineup.Choices[index].Entrant().Settings
@@ -61,7 +56,7 @@ func newEditor(b *board, index int) *editor {
 	e.source = widgets.NewSegmented([]widgets.Segment{{Text: "From the list"}, {Text: "A mix of cards"}, {Text: "Bare specifications"}}, func(int) { e.update() })
 	e.panes = []fyne.CanvasObject{
 		e.picker.View,
-		widgets.Column(look.Gap, e.field("Cards", "RTX 5080 + 2x RTX 3090", &e.mix.GPU), e.field("RAM size", "64 GiB", &e.mix.RAM)),
+		widgets.Column(look.Gap, e.fields.Field("Cards", "RTX 5080 + 2x RTX 3090", &e.mix.GPU), e.fields.Field("RAM size", "64 GiB", &e.mix.RAM)),
 		e.specFields(),
 	}
 	e.remove = widgets.NewButton("Remove", theme.DeleteIcon(), func() {
@@ -70,41 +65,14 @@ func newEditor(b *board, index int) *editor {
 	})
 	widgets.ShowIf(e.remove, index < len(b.lineup.Choices) && len(b.lineup.Choices) > compare.FewestMachines)
 	head := widgets.Row(look.Gap, widgets.Item{Object: e.source, Grows: true}, widgets.Item{Object: e.remove})
-	e.form = widgets.NewForm(title, verb, e.confirm, head, widgets.Column(0, e.panes...), e.preview)
+	e.form = widgets.NewForm(title, verb, e.confirm, head, widgets.Column(0, e.panes...), e.fields.Preview)
 	e.source.OnKey, e.picker.Name.OnEscape = e.form.Key, e.form.Cancel.OnTapped
-	for _, entry := range e.entries {
-		entry.OnKey = e.form.Key
-	}
+	e.fields.SendKeysTo(e.form)
 	return e
 }
 
-func labelled(label string, control fyne.CanvasObject) *fyne.Container {
-	return widgets.Column(1, widgets.NewParagraph(label, look.Caption), control)
-}
-
-func (e *editor) field(label, example string, value *string) *fyne.Container {
-	e.entries[label] = widgets.NewEntry("e.g. "+example, func(text string) {
-		*value = text
-		e.update()
-	})
-	e.entries[label].Mark(*value)
-	return labelled(label, e.entries[label])
-}
-
 func (e *editor) specFields() *fyne.Container {
-	generations := machines.Generations()
-	generation := widgets.NewDropdown(generations, func(i int) {
-		e.spec.Generation = generations[i]
-		e.update()
-	})
-	generation.Mark("Choose…")
-	kind := widgets.NewDropdown([]string{"Card", "Chip, unified memory"}, func(i int) {
-		e.spec.Unified = i == 1
-		e.update()
-	})
-	return widgets.Column(look.Gap, widgets.Grid(leastField, look.Gap,
-		e.field("Memory (GiB)", "32", &e.spec.Memory), e.field("Bandwidth (GB/s)", "1800", &e.spec.Bandwidth), e.field("FP32 TFLOPS", "100", &e.spec.TFLOPS),
-		labelled("Nearest generation", generation), labelled("Kind", kind), e.field("Name", "Next year's card", &e.spec.Name)),
+	return widgets.Column(look.Gap, e.fields.SpecGrid(e.fields.Field("Name", "Next year's card", &e.fields.Spec.Name)),
 		widgets.NewParagraph("It joins your saved machines, which the Machine screen can correct or delete.", look.Caption))
 }
 
@@ -127,10 +95,10 @@ func (e *editor) build() (catalog.Machine, error) {
 		return catalog.Machine{}, errors.New("name the cards, with + between them")
 	case e.source.Selected != fromSpec:
 		return e.typed().Hardware(st.Home())
-	case slices.Contains([]string{e.spec.Memory, e.spec.Bandwidth, e.spec.TFLOPS, e.spec.Generation}, ""):
-		return catalog.Machine{}, errors.New("give the GPU's memory, bandwidth, TFLOPS and nearest generation")
+	case e.fields.CheckSpec() != nil:
+		return catalog.Machine{}, e.fields.CheckSpec()
 	default:
-		return st.Library().Build(settings.Settings{Machine: "typical"}, e.spec)
+		return st.Library().Build(settings.Settings{Machine: "typical"}, e.fields.Spec)
 	}
 }
 
@@ -138,16 +106,11 @@ func (e *editor) update() {
 	for i, pane := range e.panes {
 		widgets.ShowIf(pane, i == e.source.Selected)
 	}
-	if machine, err := e.build(); err != nil {
-		e.preview.Wash = look.CautionWash
-		e.preview.Set(widgets.Sentence(err))
-	} else {
-		if e.source.Selected == fromList {
-			e.picker.Show(e.picked, &machine)
-		}
-		e.preview.Wash = look.AccentWash
-		e.preview.Set(append([]string{report.Hardware(&machine)}, machine.Warnings...)...)
+	machine, err := e.build()
+	if err == nil && e.source.Selected == fromList {
+		e.picker.Show(e.picked, &machine)
 	}
+	e.fields.Show(&machine, err)
 	e.form.Changed()
 }
 
@@ -155,7 +118,7 @@ func (e *editor) confirm(done func(error)) {
 	machine, err := e.build()
 	switch {
 	case err != nil:
-		e.preview.Set()
+		e.fields.Preview.Set()
 		done(err)
 	case e.source.Selected != fromSpec:
 		s := e.typed()
@@ -163,7 +126,7 @@ func (e *editor) confirm(done func(error)) {
 		e.enter(compare.Choice{Machine: s.Machine, GPU: s.GPU, RAM: s.RAM})
 	default:
 		st := e.board.state
-		name := st.Library().FreeName(cmp.Or(strings.TrimSpace(e.spec.Name), "Specified machine"))
+		name := st.Library().FreeName(cmp.Or(strings.TrimSpace(e.fields.Spec.Name), "Specified machine"))
 		st.Change(func(l *machines.Library) error { return l.Save(name, machine) }, func(err error) {
 			if done(err); err == nil {
 				e.enter(compare.Choice{Machine: name})
