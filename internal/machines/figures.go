@@ -7,6 +7,7 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/internal/settings"
+	"tokcast/internal/speed"
 )
 
 // Figure is one fact about a machine, ready to show and to edit.
@@ -63,7 +64,7 @@ func withDefaults(m catalog.Machine) catalog.Machine {
 		if slices.Contains(used, gpu) {
 			m.GPUs[i].Usable, first = m.GPUBudget(gpu, first), false
 		}
-		if gpu.Unified() {
+		if m.GPUs[i].Link = speed.LinkOf(gpu); gpu.Unified() {
 			m.GPUs[i].Bandwidth = gpu.Bandwidth.Or(m.RAM.Peak())
 		}
 	}

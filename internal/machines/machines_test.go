@@ -241,6 +241,22 @@ func TestBareSpecificationsForecastLikeTheirPart(t *testing.T) {
 	}
 }
 
+func TestACardOfBareSpecificationsIsOnAnOrdinaryLink(t *testing.T) {
+	l, _ := open(t)
+	m, err := l.Build(settings.Settings{Machine: "typical"}, Spec{Memory: "24", Bandwidth: "1008", TFLOPS: "82.6", Generation: "ada"})
+	must(t, err)
+	must(t, l.Replace("Next", m))
+	spilled := func(machine string) *estimator.Estimate {
+		x, _, err := settings.Settings{Machine: machine, Workload: "documents"}.Estimate(l.Home(), "gpt-oss 120b")
+		must(t, err)
+		return x
+	}
+	bare, listed := spilled("next"), spilled("RTX 4090")
+	if ratio := bare.Prefill / listed.Prefill; ratio < 0.9 || ratio > 1.1 || !strings.Contains(strings.Join(bare.Assumptions, " "), "PCIe") {
+		t.Errorf("%v times the prefill, assuming %q", ratio, bare.Assumptions)
+	}
+}
+
 // Users of other tools reported a fit on a card that another program had filled,
 // and a refusal because the loaded model was counted.
 func TestAFitOnACardThatAnotherProgramHadFilled(t *testing.T) {

@@ -39,13 +39,21 @@ func NewGPU(gpu catalog.GPU, ram catalog.RAM, backend catalog.Backend, runtime s
 	d := &Device{
 		Class:      Class{generation, backend, runtime, gpu.Kind},
 		Bandwidth:  bandwidth.Value.BytesPerSecond(),
-		Link:       gpu.Link.Or(bandwidth).Value.BytesPerSecond(),
+		Link:       LinkOf(gpu).Or(bandwidth).Value.BytesPerSecond(),
 		unitClocks: float64(gpu.Compute.Value) * 1e12 / generation.FP32Ops,
 		hunger:     hungerOf(gpu),
 		Assumed:    bandwidth.Origin == catalog.Assumed || gpu.Compute.Origin == catalog.Assumed,
 	}
 	d.Tune(fittedFor(d.Class))
 	return d
+}
+
+// LinkOf assumes PCIe 4.0 x16 of a card whose link is unknown. An integrated GPU has none.
+func LinkOf(gpu catalog.GPU) catalog.Figure[catalog.Bandwidth] {
+	if gpu.Unified() {
+		return gpu.Link
+	}
+	return gpu.Link.Or(catalog.From(catalog.Assumed, catalog.LinkBandwidth(4, 16)))
 }
 
 // fittedByClass spares a search of all hardware multiplying the same factors again.
