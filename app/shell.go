@@ -63,7 +63,7 @@ func (s *shell) open(index int) {
 // releaseKeyboard keeps typing from going to a screen that is out of view.
 func (s *shell) releaseKeyboard() {
 	focused, ok := s.canvas.Focused().(fyne.CanvasObject)
-	if ok && fyne.CurrentApp().Driver().AbsolutePositionForObject(focused).X >= sidebarWidth {
+	if ok && (!widgets.Placed(focused) || fyne.CurrentApp().Driver().AbsolutePositionForObject(focused).X >= sidebarWidth) {
 		s.canvas.Unfocus()
 	}
 }

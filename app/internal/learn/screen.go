@@ -71,10 +71,7 @@ func (s *Screen) View() fyne.CanvasObject { return s.view }
 // Find opens the glossary at its search.
 func (s *Screen) Find() {
 	s.open(len(lessons.All()))
-	// Until it has been painted, the search does not know its own canvas.
-	if c := fyne.CurrentApp().Driver().CanvasForObject(s.contents); c != nil {
-		c.Focus(s.glossary.search)
-	}
+	widgets.Focus(s.glossary.search)
 }
 
 // Teach opens a term's lesson, with the term at its top.

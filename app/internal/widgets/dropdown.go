@@ -45,7 +45,7 @@ func (d *Dropdown) open() {
 		item.Checked = option == d.Text
 		menu.Items = append(menu.Items, item)
 	}
-	widget.ShowPopUpMenuAtRelativePosition(menu, canvasOf(d), fyne.NewPos(0, controlHeight+2), d)
+	oncePlaced(d, func() { widget.ShowPopUpMenuAtRelativePosition(menu, canvasOf(d), fyne.NewPos(0, controlHeight+2), d) })
 }
 
 // TypedKey implements fyne.Focusable.

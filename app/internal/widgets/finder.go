@@ -45,6 +45,10 @@ func newFinder[T any](placeholder, nothing string, columns []TableColumn, cells 
 
 func (f *finder[T]) open(under fyne.CanvasObject, match func(typed string) []T, chosen func(T)) {
 	f.match, f.chosen = match, chosen
+	oncePlaced(under, func() { f.showUnder(under) })
+}
+
+func (f *finder[T]) showUnder(under fyne.CanvasObject) {
 	c := canvasOf(under)
 	f.popUp = widget.NewPopUp(f.view, c)
 	f.popUp.Resize(fyne.NewSize(600, 440).Min(c.Size().SubtractWidthHeight(look.Margin, look.Margin)))

@@ -1,9 +1,11 @@
 package widgets
 
 import (
+	"sync/atomic"
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/test"
 
 	"tokcast/app/internal/look"
@@ -28,5 +30,19 @@ func TestAFormOpensOverAForgottenObject(t *testing.T) {
 	form := NewForm("Add a model", "Add", nil)
 	if form.Open(button, form.Cancel); window.Canvas().Overlays().Top() == nil {
 		t.Error("the form did not open")
+	}
+}
+
+func TestAPopUpWaitsUntilItsAnchorIsKnownAgain(t *testing.T) {
+	a := test.NewTempApp(t)
+	anchor := canvas.NewRectangle(nil)
+	a.Driver().AllWindows()[0].SetContent(anchor)
+	fyne.SetCurrentApp(forgetfulApp{a})
+	var painted atomic.Bool
+	opened := make(chan bool, 1)
+	oncePlaced(anchor, func() { opened <- painted.Load() })
+	painted.Store(true)
+	if fyne.SetCurrentApp(a); !<-opened {
+		t.Error("it opened before the anchor's position was known")
 	}
 }

@@ -79,7 +79,7 @@ func tipLayerOf(owner fyne.CanvasObject) *TipLayer {
 // showTip shows a hint. How is what the user must do to open its lesson.
 func showTip(owner fyne.CanvasObject, h hint, how string) {
 	layer := tipLayerOf(owner)
-	if layer == nil {
+	if layer == nil || (h.text != "" && !Placed(owner)) {
 		return
 	}
 	var next tip
