@@ -27,7 +27,7 @@ type shell struct {
 
 func newShell(window fyne.Window, destinations []destination) *shell {
 	s := &shell{destinations: destinations, built: make([]screen, len(destinations)), stage: container.NewStack(), canvas: window.Canvas(), onChanged: func() {}}
-	s.sidebar = newSidebar(destinations, s.open, s.flipTheme)
+	s.sidebar = newSidebar(destinations, s.open, func() { withGL(window, s.flipTheme) })
 	body := widgets.Arranged(func(size fyne.Size) {
 		widgets.Put(s.sidebar.view, widgets.Box{W: sidebarWidth, H: size.Height})
 		widgets.Put(s.stage, widgets.Box{X: sidebarWidth, W: size.Width - sidebarWidth, H: size.Height})
@@ -92,6 +92,16 @@ func (s *shell) flipTheme() {
 	settings := fyne.CurrentApp().Settings()
 	settings.SetTheme(currentTheme().Flipped(settings.ThemeVariant()))
 	s.onChanged()
+}
+
+// withGL acts with the window's OpenGL context current. At a change of theme Fyne
+// 2.7.1 deletes every text's texture without it, so that none would be freed.
+func withGL(window fyne.Window, act func()) {
+	if drawn, ok := window.(interface{ RunWithContext(func()) }); ok {
+		drawn.RunWithContext(act)
+	} else {
+		act()
+	}
 }
 
 // addShortcuts binds Ctrl+F to the search, and Ctrl+1 and so on to the screens.
