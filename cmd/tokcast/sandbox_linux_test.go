@@ -16,7 +16,6 @@ import (
 // confinement has bubblewrap give a program no network, none of the user's files
 // or variables, and nowhere to write but a small home that ends with it. Shared
 // memory stays shared, since frames reach the X server through it.
-// It has no terminals: Fyne's file dialog reads the files that it lists, and waits on one for ever.
 const confinement = `--unshare-user --unshare-net --unshare-pid --as-pid-1 --die-with-parent --new-session --clearenv
 	--ro-bind /usr /usr --ro-bind-try /lib /lib --ro-bind-try /lib64 /lib64 --ro-bind /sys /sys
 	--ro-bind-try /etc/fonts /etc/fonts --ro-bind-try /etc/ld.so.cache /etc/ld.so.cache
