@@ -178,3 +178,19 @@ func TestEveryModelOnEveryDeviceIsSensible(t *testing.T) {
 		}
 	}
 }
+
+// A runtime could always read a prompt token by token, as it writes.
+func TestNoCPUReadsAPromptMoreSlowlyThanItWrites(t *testing.T) {
+	work := estimator.Workload{Context: 1024, Prompt: 512, Answer: 128}
+	quant := valueOf(catalog.FindQuant("Q4_K_M"))
+	for _, name := range []string{"Qwen/Qwen3-4B", "openai/gpt-oss-20b", "zai-org/GLM-4.7-Flash"} {
+		model := valueOf(catalog.FindModel(name))
+		for _, processor := range catalog.Processors() {
+			machine := catalog.Typical()
+			machine.CPU = processor.CPU
+			if x := valueOf(newEstimator(t, machine, work, estimator.Options{}).Estimate(model, quant)); x.Prefill <= x.Decode {
+				t.Errorf("%s on %s reads %.3g tok/s, and writes %.3g", model.Name, processor.Name, x.Prefill, x.Decode)
+			}
+		}
+	}
+}

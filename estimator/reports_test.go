@@ -110,11 +110,11 @@ func TestExpertModelsPayForTheirLayersAsWellAsTheirBytes(t *testing.T) {
 	}
 }
 
-// ollama 11772. The report names neither CPU nor RAM. The RAM here is the common
-// kind that gives its speed on the CPU alone, so the other three figures are the
-// test. The context is Ollama's default for that card.
+// ollama 11772. The report names neither CPU nor RAM. Those here were chosen to
+// give its two speeds on the CPU alone, so only the two with the card are a test of
+// the forecast. The context is Ollama's default for that card.
 func TestExpertsInRAMCutTheWait(t *testing.T) {
-	s := typed{Quant: "Q4_K_M", Runtime: "ollama", RAMType: "DDR4-3600", Context: "4096", Cached: "0", Prompt: "2700", Answer: "128"}
+	s := typed{Quant: "Q4_K_M", Runtime: "ollama", CPU: "i5-12400", RAMType: "DDR4-3600", Context: "4096", Cached: "0", Prompt: "2700", Answer: "128"}
 	alone := forecast(t, "qwen3.6 35b", s)
 	s.GPU, s.CPUMoE = "RTX 5080", "all"
 	helped := forecast(t, "qwen3.6 35b", s)
