@@ -1,4 +1,4 @@
-// Package measured holds public speed measurements with their credit. They train
+// Package measured holds speed measurements with their credit. They train
 // the coefficients and are shown beside forecasts; no forecast looks one up.
 package measured
 
