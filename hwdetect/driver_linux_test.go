@@ -66,6 +66,19 @@ func TestHealthyDriver(t *testing.T) {
 	}
 }
 
+func TestFreeRAMLetsTheGPUSleep(t *testing.T) {
+	installDriver(t)
+	log := filepath.Join(t.TempDir(), "calls")
+	t.Setenv("STUB_LOG", log)
+	got := FreeRAM()
+	if calls, _ := os.ReadFile(log); len(calls) > 0 {
+		t.Errorf("the driver saw %q", calls)
+	}
+	if all := Read(t.Context()).Machine().RAM.Size.Value; got.Origin != catalog.Detected || got.Value <= 0 || got.Value > all {
+		t.Errorf("%+v is free of %d bytes", got, all)
+	}
+}
+
 // waitForExit returns the id of the process that started the driver, once it is gone.
 func waitForExit(t *testing.T, log string) string {
 	t.Helper()

@@ -44,6 +44,13 @@ type State struct {
 // Now gives the computer's state when the readings were taken.
 func (r Readings) Now() State { return interpret(&r.capture).state }
 
+// FreeRAM reads State.FreeRAM afresh. It asks no driver, so it is quick and lets a GPU sleep.
+func FreeRAM() catalog.Figure[catalog.Bytes] {
+	c := computer{Capture: new(probe.ReadRAM())}
+	c.findRAMSize()
+	return c.state.FreeRAM
+}
+
 // MarshalJSON writes the readings.
 func (r Readings) MarshalJSON() ([]byte, error) { return json.Marshal(r.capture) }
 

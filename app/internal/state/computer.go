@@ -27,7 +27,7 @@ func (realComputer) Read(ctx context.Context) (catalog.Machine, hwdetect.State) 
 
 // Measure reads the free memory afresh, since the test may take only a share of it.
 func (realComputer) Measure(ctx context.Context, progress func(speedtest.Progress)) (speedtest.Result, error) {
-	return speedtest.Run(ctx, speedtest.Options{FreeRAM: hwdetect.Read(ctx).Now().FreeRAM, Dir: host.ModelFolder()}, progress)
+	return speedtest.Run(ctx, speedtest.Options{FreeRAM: hwdetect.FreeRAM(), Dir: host.ModelFolder()}, progress)
 }
 
 func (s *State) computer() Computer {

@@ -3,6 +3,7 @@ package probe
 import (
 	"context"
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"time"
@@ -25,10 +26,7 @@ func Read(ctx context.Context) Capture {
 	diskFree := make(chan *catalog.Bytes, 1)
 	go func() { diskFree <- freeSpace(host.ModelFolder()) }()
 
-	c := Capture{Format: Format, OS: runtime.GOOS, Arch: runtime.GOARCH}
-	if ram, err := mem.VirtualMemory(); err == nil {
-		c.RAM = Memory{Total: catalog.Bytes(ram.Total), Free: new(catalog.Bytes(ram.Available))}
-	}
+	c := Capture{Format: Format, OS: runtime.GOOS, Arch: runtime.GOARCH, RAM: systemMemory()}
 	c.CPU.Features = features()
 	readSystem(ctx, &c)
 
@@ -38,6 +36,20 @@ func Read(ctx context.Context) Capture {
 	case <-time.After(250 * time.Millisecond):
 	}
 	return c
+}
+
+// ReadRAM takes only the readings that size the RAM, for which no driver is asked.
+func ReadRAM() Capture {
+	// Other systems have no such files, and so no control groups.
+	return Capture{RAM: systemMemory(), Cgroups: linux{os.DirFS("/")}.cgroups()}
+}
+
+func systemMemory() Memory {
+	ram, err := mem.VirtualMemory()
+	if err != nil {
+		return Memory{}
+	}
+	return Memory{Total: catalog.Bytes(ram.Total), Free: new(catalog.Bytes(ram.Available))}
 }
 
 func features() []string {
