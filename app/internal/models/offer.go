@@ -12,7 +12,8 @@ import (
 	"tokcast/internal/machines"
 )
 
-// offer proposes the speed test while this computer's RAM speed is a guess.
+// offer proposes the speed test while this computer's RAM speed is a guess, or
+// the latest test doubted its own figure.
 type offer struct {
 	state   *state.State
 	button  *widgets.Button
@@ -35,9 +36,9 @@ func (o *offer) update() {
 	test, wanted := o.state.SpeedTest(), false
 	if result := o.state.Result(); result != nil && result.Settings.OnThisComputer() {
 		machine := result.Estimator.Machine()
-		guess := machines.RAMGuess(&machine)
-		wanted = guess != ""
-		o.button.Hint = guess + " The speed of any model in RAM rests on that. A test of a few seconds measures it."
+		doubt := cmp.Or(machines.RAMGuess(&machine), ramWarning(test))
+		wanted = doubt != ""
+		o.button.Hint = doubt + " The speed of any model in RAM rests on that. A test of a few seconds measures it."
 	}
 	widgets.ShowIf(o.button, wanted || test.Running)
 	text, icon := "Measure RAM speed", theme.MediaPlayIcon()
@@ -49,6 +50,13 @@ func (o *offer) update() {
 	}
 	o.button.Set(text, icon)
 	if o.failure.Set(); wanted && test.Result != nil {
-		o.failure.Set(cmp.Or(widgets.Sentence(test.Err), test.Result.RAM.Reason))
+		o.failure.Set(cmp.Or(widgets.Sentence(test.Err), test.Result.RAM.Reason, ramWarning(test)))
 	}
+}
+
+func ramWarning(test state.SpeedTest) string {
+	if test.Result == nil || test.Result.RAM.Warning == "" {
+		return ""
+	}
+	return "The RAM's measured speed is in doubt. " + test.Result.RAM.Warning
 }

@@ -28,6 +28,10 @@ func TestOffersTheSpeedTestUntilTheRAMIsMeasured(t *testing.T) {
 	test.Tap(f.controls.offer.button)
 	f.expect("Measure RAM speed", "too little is free")
 
+	computer.Result.RAM = speedtest.Measurement{Bandwidth: 9, Runs: 7, Warning: "The runs disagree."}
+	test.Tap(f.controls.offer.button)
+	f.expect("Measure RAM speed", "The runs disagree.")
+
 	computer.Result.RAM = speedtest.Measurement{Bandwidth: 30, Runs: 7}
 	test.Tap(f.controls.offer.button)
 	if reached := f.estimate().Machine.RAM.Reached.Value; reached != 30 || f.controls.offer.button.Visible() {
