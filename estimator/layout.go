@@ -105,9 +105,6 @@ func (l *layout) first(n int) []catalog.Bytes {
 func (l *layout) countSteps(layer *catalog.Layer, passes float64) {
 	g := &l.graph
 	g.State += passes * float64(layer.State)
-	if layer.Kind == catalog.Latent {
-		g.LatentLayers += passes
-	}
 	if layer.ActiveExperts > 0 {
 		g.ExpertLayers += passes
 		g.Sparsity = float64(layer.ActiveExperts) / float64(layer.Experts())

@@ -34,8 +34,7 @@ func (r *Run) decodeOn(cost *Cost, d *Device, p portion, recall *Recall, batch f
 	if p.layers > 0 {
 		d.multiplyVectors(cost, &w.Dense, p.layers, c[ReadWaste], batch)
 		r.attendOn(cost, d, recall, p.layers*batch)
-		steps := g.SmallSteps*c[SmallStepTime] + g.ScanLayers*c[ScanLayerTime] + g.LatentLayers*c[LatentLayerTime] +
-			g.Mixers*c[MixerTime] + g.ExpertLayers*c[RoutingTime]
+		steps := g.SmallSteps*c[SmallStepTime] + g.ScanLayers*c[ScanLayerTime] + g.Mixers*c[MixerTime] + g.ExpertLayers*c[RoutingTime]
 		cost.Fixed += p.layers * steps * d.pace
 		cost.Memory += p.layers * batch * g.State * stateTraffic / d.Bandwidth
 	}

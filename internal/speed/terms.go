@@ -17,15 +17,14 @@ const (
 
 	// Generation: fixed costs, in seconds.
 
-	TokenTime       // sampling, and starting the graph
-	LaunchTime      // for each matrix
-	SmallStepTime   // for each norm or bias
-	ScanLayerTime   // more for each Mamba scan
-	LatentLayerTime // more for each layer with a latent cache
-	MixerTime       // for each mixing of several residual streams
-	RoutingTime     // more for each layer of experts
-	HopTime         // for each further card
-	CrossingTime    // for each layer that visits the CPU
+	TokenTime     // sampling, and starting the graph
+	LaunchTime    // for each matrix
+	SmallStepTime // for each norm or bias
+	ScanLayerTime // more for each Mamba scan
+	MixerTime     // for each mixing of several residual streams
+	RoutingTime   // more for each layer of experts
+	HopTime       // for each further card
+	CrossingTime  // for each layer that visits the CPU
 
 	// Generation: the context.
 

@@ -73,7 +73,7 @@ type Weights struct {
 
 // Graph counts what a token passes through, whatever the quantization.
 type Graph struct {
-	ExpertLayers, LatentLayers float64
+	ExpertLayers float64
 	// ScanLayers are the recurrent layers that are Mamba's, and ScanState their part of State.
 	ScanLayers, ScanState float64
 	// Mixers counts the hyper-connections, which mix several residual streams.
