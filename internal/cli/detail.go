@@ -178,6 +178,9 @@ func (d detail) quantizations() {
 	if hidden > 0 {
 		d.hanging(indent, fmt.Sprintf("--every-quant shows %d more.", hidden))
 	}
+	if mixed := report.MixedThinking(all); mixed != "" {
+		d.hanging(indent, mixed)
+	}
 	d.hanging(indent, "Quality runs from 0 to 100. "+report.QualityBasis(&d.x.Summary))
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -107,6 +108,44 @@ func TestTipsNameWhatHelps(t *testing.T) {
 		x, e := forecast(t, "llama3.1:8b", s)
 		if tips := Tips(e, x); !slices.ContainsFunc(tips, func(tip string) bool { return strings.Contains(tip, want) }) {
 			t.Errorf("got %q, want %q", tips, want)
+		}
+	}
+}
+
+// A change that slows a model can turn its thinking off, and so start the answer sooner.
+func TestNoTipTakesTheCreditForLessThinking(t *testing.T) {
+	offered := false
+	for bandwidth := 15; bandwidth <= 60; bandwidth++ {
+		s := settings.Settings{GPU: "4060 laptop", Quant: "Q4_K_M", RAMBandwidth: strconv.Itoa(bandwidth)}
+		x, e := forecast(t, "Qwen/Qwen3-30B-A3B", s)
+		for _, tip := range Tips(e, x) {
+			if strings.HasPrefix(tip, "Turn thinking off") {
+				offered = true
+			} else if x.ThinkingTokens > 0 && strings.Contains(tip, "micro-batch") && strings.Contains(tip, "the answer starts") {
+				t.Errorf("at %d GB/s: %s", bandwidth, tip)
+			}
+		}
+	}
+	if !offered {
+		t.Error("turning thinking off is never offered")
+	}
+}
+
+func TestFilesThatAreRatedWithoutThinkingAreNamed(t *testing.T) {
+	files := func(s settings.Settings) (all []*estimator.Estimate) {
+		for _, s.Quant = range []string{"Q2_K", "Q8_0", "F16"} {
+			x, _ := forecast(t, "Qwen/Qwen3-8B", s)
+			all = append(all, x)
+		}
+		return all
+	}
+	mixed := files(settings.Settings{GPU: "4060"})
+	if got := MixedThinking(mixed); !strings.Contains(got, Speed(mixed[1].Decode)+" tok/s or less") {
+		t.Errorf("got %q", got)
+	}
+	for _, s := range []settings.Settings{{GPU: "4090"}, {GPU: "4060", Thinking: "off"}} {
+		if got := MixedThinking(files(s)); got != "" {
+			t.Errorf("all think alike, and it says %q", got)
 		}
 	}
 }

@@ -108,6 +108,8 @@ func gain(x, y *estimator.Estimate) string {
 		return fmt.Sprintf("it fits on the GPU, at %s tok/s", Speed(y.Decode))
 	case y.Decode > worthwhile*x.Decode:
 		return fmt.Sprintf("%s tok/s in place of %s", Speed(y.Decode), Speed(x.Decode))
+	case y.ThinkingTokens < x.ThinkingTokens && y.Workload.Reasoning == x.Workload.Reasoning:
+		return "" // it starts sooner only by thinking less, which the change did not ask for
 	case worthwhile*y.Timing.FirstWord.Value+0.2 < x.Timing.FirstWord.Value:
 		return fmt.Sprintf("the answer starts after %s in place of %s", Time(y.Timing.FirstWord.Value), Time(x.Timing.FirstWord.Value))
 	}

@@ -230,3 +230,19 @@ func QualityBasis(s *estimator.Summary) string {
 	}
 	return basis
 }
+
+// MixedThinking explains why a model's slower files may be rated below its smaller
+// ones. It is empty where all of them think, or none.
+func MixedThinking(files []*estimator.Estimate) string {
+	var fastestOff estimator.TokensPerSecond
+	someThink := false
+	for _, x := range files {
+		if someThink = someThink || x.ThinkingTokens > 0; x.ThinkingOff {
+			fastestOff = max(fastestOff, x.Decode)
+		}
+	}
+	if !someThink || fastestOff == 0 {
+		return ""
+	}
+	return fmt.Sprintf("At %s tok/s or less it would think for too long, so those files are rated with thinking off.", Speed(fastestOff))
+}

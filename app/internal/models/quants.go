@@ -3,6 +3,7 @@ package models
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -60,7 +61,7 @@ func (q *quants) show(result *state.Result) {
 	if q.entry.Best.Fit == estimator.NoFit {
 		advice = "None fits here."
 	}
-	q.intro.Set(report.Explain("Quantization") + " " + advice)
+	q.intro.Set(strings.TrimSpace(report.Explain("Quantization") + " " + advice + " " + report.MixedThinking(q.rows)))
 	q.table.SetRows(len(q.rows), slices.IndexFunc(q.rows, func(row *estimator.Estimate) bool { return sameFile(&row.Summary, &x.Summary) }))
 	q.basis.Set(report.QualityBasis(&x.Summary))
 }
