@@ -126,8 +126,8 @@ func TestCrossValidationNeverSeesWhatItJudges(t *testing.T) {
 
 func TestAblationFindsWhichTermsMatter(t *testing.T) {
 	// Every prompt needs attention, and no Mac has a second card.
-	a := Ablate(onMetal(t), ByFamily, 2, []speed.Term{speed.FlashOps, speed.HopTime})
-	if needed, idle := a.Gain(speed.FlashOps), a.Gain(speed.HopTime); needed < 1 || math.Abs(idle) > 0.1 {
+	a := Ablate(onMetal(t), ByFamily, 2, []speed.Term{speed.ProductOps, speed.HopTime})
+	if needed, idle := a.Gain(speed.ProductOps), a.Gain(speed.HopTime); needed < 1 || math.Abs(idle) > 0.1 {
 		t.Errorf("attention gains %.2f%%, and a hop %.2f%%", needed, idle)
 	}
 }

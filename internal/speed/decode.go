@@ -76,7 +76,7 @@ func (r *Run) attendOn(cost *Cost, d *Device, recall *Recall, times float64) {
 		ops = recall.Products * c[AttendPlainOps]
 	}
 	if r.quantizedCache() {
-		ops += recall.Elements * c[CacheUnpackOps]
+		ops += recall.Elements * c[Unpack]
 	}
 	cost.Ideal += times * bytes / d.Bandwidth
 	cost.Attention += times * (overlap(read, ops/d.vector) - bytes/d.Bandwidth)

@@ -96,9 +96,10 @@ func (d *Device) multiplyMatrices(cost *Cost, m *Matrices, share, reads, tokens 
 
 func (r *Run) attendBatch(d *Device, recall *Recall) float64 {
 	c := &d.Coefficients
+	products := 2 * recall.Products * c[ProductOps] / d.matrix
 	if !r.FlashAttention {
 		// The scores go out to memory and back.
-		return 2*recall.Products*c[PlainOps]/d.matrix + recall.Scores*4*c[ScorePasses]/d.Bandwidth
+		return products + recall.Scores*4*c[ScorePasses]/d.Bandwidth
 	}
-	return 2*recall.Products*c[FlashOps]/d.matrix + recall.Scores*c[SoftmaxOps]/d.shader
+	return products + recall.Scores*c[SoftmaxOps]/d.shader
 }

@@ -9,7 +9,7 @@ const (
 
 	ReadWaste   Term = iota // extra time to read, as a share of the ideal
 	ExpertWaste             // the same, added for scattered experts
-	Unpack                  // operations to unpack and use a weight
+	Unpack                  // operations to unpack and use a weight, or an element of a quantized cache
 	UnpackFloat             // factors on Unpack, for the kernels that differ
 	UnpackBFloat
 	UnpackLowKQuant
@@ -30,7 +30,6 @@ const (
 
 	AttendOps      // operations for each multiplication in attention
 	AttendPlainOps // as AttendOps, without flash attention
-	CacheUnpackOps // for each element of a quantized cache
 	IndexPasses    // passes over the index keys of sparse attention
 
 	// Generation: batches.
@@ -58,10 +57,9 @@ const (
 
 	// Prefill: the context.
 
-	FlashOps    // time of flash attention, over the ideal
+	ProductOps  // time of attention's multiplications, over the ideal
 	SoftmaxOps  // operations for each score
-	PlainOps    // as FlashOps, without flash attention
-	ScorePasses // passes over the scores without it
+	ScorePasses // passes over the scores without flash attention
 
 	// Prefill: between devices.
 
