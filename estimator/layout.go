@@ -14,6 +14,8 @@ import (
 // that ranking only has to add and compare.
 type layout struct {
 	sites mix.Sites
+	// uses matches sites.Layered.
+	uses []tensorUse
 	// groups are the distinct layers, as in sites.Groups.
 	groups []group
 	// counts holds, for each n up to the depth, how many of the first n layers are in each group.
@@ -35,28 +37,24 @@ type group struct {
 	// kind indexes layout.layers.
 	kind   int
 	passes float64
-	// tensors matches the group's sites.
-	tensors []tensorUse
 }
 
-// tensorUse is how many weights a tensor stores, and how many a token multiplies.
+// tensorUse is how many weights a tensor stores, how many a token multiplies, and
+// how often it does so in all the layers that share the tensor's site.
 type tensorUse struct {
-	stored, multiplied float64
-	routed             bool
+	stored, multiplied, passes float64
+	routed                     bool
 }
 
-func usesOf(layer *catalog.Layer) []tensorUse {
-	uses := make([]tensorUse, len(layer.Tensors))
-	for i, t := range layer.Tensors {
-		uses[i] = tensorUse{stored: float64(t.Params()), routed: t.Routed()}
-		if t.Routed() {
-			t.Count = layer.ActiveExperts
-		}
-		if isMatrix(t) {
-			uses[i].multiplied = float64(t.Params())
-		}
+func useOf(t catalog.Tensor, layer *catalog.Layer) tensorUse {
+	use := tensorUse{stored: float64(t.Params()), routed: t.Routed()}
+	if use.routed {
+		t.Count = layer.ActiveExperts
 	}
-	return uses
+	if isMatrix(t) {
+		use.multiplied = float64(t.Params())
+	}
+	return use
 }
 
 var layoutOf = memo.Of(newLayout)
@@ -65,36 +63,53 @@ func newLayout(model *catalog.Model) *layout {
 	l := &layout{sites: mix.SitesOf(model), depth: model.Depth(), hidden: model.Hidden, vocab: model.Vocab, tied: model.Tied}
 	l.expertEncoding, l.source = model.ExpertEncoding, model.Source
 	l.params, _ = model.Params()
+	l.countLayers(model)
+	l.countUses(model)
+	for kind := range model.Layers {
+		l.countSteps(&model.Layers[kind], l.layers[kind].Passes)
+	}
+	l.offerFiles(model)
+	return l
+}
+
+func (l *layout) countLayers(model *catalog.Model) {
 	l.groups = make([]group, len(l.sites.Groups))
 	l.counts = make([]catalog.Bytes, (l.depth+1)*len(l.groups))
 	l.layers = make([]speed.Layers, len(model.Layers))
-	uses := make([][]tensorUse, len(model.Layers))
-	for kind := range uses {
-		uses[kind] = usesOf(&model.Layers[kind])
-	}
 	for position, g := range l.sites.GroupAt {
 		kind := model.KindAt(position)
 		layer := &model.Layers[kind]
-		l.groups[g] = group{kind, float64(1 + layer.Repeats), uses[kind]}
+		l.groups[g] = group{kind, float64(1 + layer.Repeats)}
 		l.layers[kind] = speed.Layers{Attention: layer.Attention, Passes: l.layers[kind].Passes + l.groups[g].passes}
 		copy(l.first(position+1), l.first(position))
 		l.first(position + 1)[g]++
 	}
-	for kind := range model.Layers {
-		l.countSteps(&model.Layers[kind], l.layers[kind].Passes)
+}
+
+func (l *layout) countUses(model *catalog.Model) {
+	l.uses = make([]tensorUse, len(l.sites.Layered))
+	for g, count := range l.first(l.depth) {
+		for _, i := range l.sites.Groups[g] {
+			if l.uses[i].passes == 0 {
+				l.uses[i] = useOf(l.sites.Layered[i].Tensor, &model.Layers[l.groups[g].kind])
+			}
+			l.uses[i].passes += float64(count) * l.groups[g].passes
+		}
 	}
-	for _, quant := range model.Quants() {
-		l.files = append(l.files, l.newFile(quant, model.PublishedSize(quant)))
-	}
-	if !slices.ContainsFunc(l.files, func(f *file) bool { return f.quant.MLX() }) {
+}
+
+func (l *layout) offerFiles(model *catalog.Model) {
+	quants := model.Quants()
+	if !slices.ContainsFunc(quants, (*catalog.Quant).MLX) {
 		// MLX loads no GGUF file, so there the model is forecast as converted.
 		converted, _ := catalog.FindQuant("MLX-4BIT")
-		l.files = append(l.files, l.newFile(converted, 0))
+		quants = append(quants, converted)
 	}
-	for _, f := range l.files {
-		f.appeal = appealOf(model, f)
+	l.files = make([]*file, len(quants))
+	for i, quant := range quants {
+		l.files[i] = l.newFile(quant, model.PublishedSize(quant))
+		l.files[i].appeal = appealOf(model, l.files[i])
 	}
-	return l
 }
 
 // first counts the first n layers by group.

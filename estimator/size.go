@@ -32,6 +32,10 @@ type file struct {
 
 type layerSize struct{ dense, experts catalog.Bytes }
 
+func (s layerSize) plus(count catalog.Bytes, each layerSize) layerSize {
+	return layerSize{s.dense + count*each.dense, s.experts + count*each.experts}
+}
+
 // headerPerToken is what the tokenizer adds to a GGUF file for each token.
 const headerPerToken = 40
 
@@ -52,9 +56,7 @@ func (l *layout) newFile(quant *catalog.Quant, known catalog.Bytes) *file {
 		lookupWeights += l.sites.Lookups[i].Params()
 	}
 	f.input += lookups
-	for g, count := range l.first(l.depth) {
-		f.addGroup(l, recipe, g, count)
-	}
+	f.addLayers(l, recipe)
 	header := catalog.Bytes(l.vocab * headerPerToken)
 	f.size = header + f.tensors()
 	if l.source.Holds(quant) && known == l.source.Size {
@@ -75,22 +77,28 @@ func (f *file) tensors() catalog.Bytes {
 	return f.input + f.output - f.duplicate + f.layers.dense + f.layers.experts
 }
 
-func (f *file) addGroup(l *layout, recipe mix.Recipe, g int, count catalog.Bytes) {
-	passes := float64(count) * l.groups[g].passes
-	for i, use := range l.groups[g].tensors {
-		encoding := recipe.Encoding(&l.sites.Groups[g][i])
-		size := catalog.Bytes(use.stored * encoding.Bits / 8)
-		f.largest = max(f.largest, size)
-		sum, matrices := &f.groups[g].dense, &f.weights.Dense
+// addLayers sizes each site once, however many layers share it.
+func (f *file) addLayers(l *layout, recipe mix.Recipe) {
+	sizes := make([]layerSize, 0, 128) // on the stack, for nearly every model
+	for i, use := range l.uses {
+		encoding := recipe.Encoding(&l.sites.Layered[i])
+		bytes := catalog.Bytes(use.stored * encoding.Bits / 8)
+		f.largest = max(f.largest, bytes)
+		size, matrices := layerSize{dense: bytes}, &f.weights.Dense
 		if use.routed {
-			sum, matrices = &f.groups[g].experts, &f.weights.Experts
+			size, matrices = layerSize{experts: bytes}, &f.weights.Experts
 		}
-		if *sum += size; use.multiplied > 0 {
-			addMatrix(matrices, encoding, use.multiplied, passes)
+		if sizes = append(sizes, size); use.multiplied > 0 {
+			addMatrix(matrices, encoding, use.multiplied, use.passes)
 		}
 	}
-	f.layers.dense += count * f.groups[g].dense
-	f.layers.experts += count * f.groups[g].experts
+	for g, count := range l.first(l.depth) {
+		var sum layerSize
+		for _, i := range l.sites.Groups[g] {
+			sum = sum.plus(1, sizes[i])
+		}
+		f.groups[g], f.layers = sum, f.layers.plus(count, sum)
+	}
 }
 
 func addMatrix(m *speed.Matrices, encoding *ggml.Encoding, weights, passes float64) {
@@ -141,8 +149,7 @@ func (f *file) scaleLayers(l *layout, factor float64) {
 	f.layers = layerSize{}
 	for g, count := range l.first(l.depth) {
 		f.groups[g] = layerSize{f.groups[g].dense.Times(factor), f.groups[g].experts.Times(factor)}
-		f.layers.dense += count * f.groups[g].dense
-		f.layers.experts += count * f.groups[g].experts
+		f.layers = f.layers.plus(count, f.groups[g])
 	}
 	f.largest = f.largest.Times(factor)
 	f.weights.Dense.Bytes *= factor

@@ -32,8 +32,8 @@ func Tensors(model *catalog.Model, architecture string, quant *catalog.Quant) ([
 		tables = append(tables, sites.Output)
 	}
 	all := append(encoded(tables, quant), exact("output_norm.weight", model.Hidden, 1))
-	for position, group := range sites.GroupAt {
-		layer := encoded(sites.Groups[group], quant)
+	for position := range model.Depth() {
+		layer := encoded(sites.LayerAt(position), quant)
 		if design.layer != nil {
 			layer = design.layer(layer)
 		}

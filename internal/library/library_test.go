@@ -88,7 +88,7 @@ func TestFormat1(t *testing.T) {
 	}
 	m := d.Models[0]
 	quant, sites := m.Quants()[0], mix.SitesOf(m)
-	if got := mix.For(quant).Encoding(&sites.Groups[sites.GroupAt[1]][1]).Name; got != "F16" || m.PublishedSize(quant) != 350000 || !m.Quality.Inferred {
+	if got := mix.For(quant).Encoding(&sites.LayerAt(1)[1]).Name; got != "F16" || m.PublishedSize(quant) != 350000 || !m.Quality.Inferred {
 		t.Errorf("got %s in %+v", got, m)
 	}
 }

@@ -71,6 +71,18 @@ var mixes = sync.OnceValue(func() map[string]*mix {
 	return byName
 })
 
+// askedOf holds, for each role, the conditions that any recipe asks about.
+var askedOf = sync.OnceValue(func() (asked [roleCount]condition) {
+	for _, m := range mixes() {
+		for role, rules := range m.rules {
+			for _, r := range rules {
+				asked[role] |= r.needs
+			}
+		}
+	}
+	return asked
+})
+
 type rule struct {
 	needs    condition
 	encoding *ggml.Encoding

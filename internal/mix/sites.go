@@ -24,9 +24,28 @@ type Sites struct {
 	// Embedding is also the Output where the model ties them.
 	Embedding, Output Site
 	Lookups           []Site
-	// Groups holds each distinct layer once, and GroupAt its index for each position.
-	Groups  [][]Site
+	// Layered holds the sites of the layers, once for all the layers that share one.
+	Layered []Site
+	// Groups holds each distinct layer once, as indexes into Layered, and GroupAt
+	// its index for each position.
+	Groups  [][]int
 	GroupAt []int
+}
+
+// LayerAt lists the sites of the layer at a position.
+func (s *Sites) LayerAt(position int) []Site {
+	group := s.Groups[s.GroupAt[position]]
+	layer := make([]Site, len(group))
+	for i, index := range group {
+		layer[i] = s.Layered[index]
+	}
+	return layer
+}
+
+// add gives a site an index in Layered.
+func (s *Sites) add(site Site) int {
+	s.Layered = append(s.Layered, site)
+	return len(s.Layered) - 1
 }
 
 // shape is a model's architecture, as the quantizer questions it.
@@ -70,68 +89,6 @@ func (s shape) site(t catalog.Tensor, facts condition) Site {
 	return site
 }
 
-// place is all that tells one layer's sites from another's.
-type place struct {
-	kind          int
-	layer, values condition
-	// leading is how many of the layer's down tensors are inLeading.
-	leading int
-}
-
-func count(l *catalog.Layer, r role) (n int) {
-	for _, t := range l.Tensors {
-		if roleOf(t) == r {
-			n++
-		}
-	}
-	return n
-}
-
-// placeLayers counts value tensors and leading down tensors among themselves,
-// as llama.cpp does, and all others by their layer.
-func (s shape) placeLayers(sites *Sites, facts condition) {
-	hasValues, downs := make([]bool, len(s.Layers)), make([]int, len(s.Layers))
-	valueLayers := 0
-	for kind := range s.Layers {
-		downs[kind] = count(&s.Layers[kind], roleDown)
-		hasValues[kind] = count(&s.Layers[kind], roleValue) > 0
-	}
-	for position := range s.Depth() {
-		if hasValues[s.KindAt(position)] {
-			valueLayers++
-		}
-	}
-	groups, valuesSeen, leadingLeft := map[place]int{}, 0, s.Depth()/8
-	for position := range s.Depth() {
-		p := place{kind: s.KindAt(position), layer: facts | placeConditions(position, s.Depth())}
-		p.leading = min(leadingLeft, downs[p.kind])
-		leadingLeft -= p.leading
-		if hasValues[p.kind] {
-			p.values = facts | placeConditions(valuesSeen, valueLayers)
-			valuesSeen++
-		}
-		if _, seen := groups[p]; !seen {
-			groups[p] = len(sites.Groups)
-			sites.Groups = append(sites.Groups, s.layerSites(p))
-		}
-		sites.GroupAt = append(sites.GroupAt, groups[p])
-	}
-}
-
-func (s shape) layerSites(p place) []Site {
-	sites := make([]Site, len(s.Layers[p.kind].Tensors))
-	for i, t := range s.Layers[p.kind].Tensors {
-		switch sites[i] = s.site(t, p.layer); {
-		case sites[i].role == roleValue:
-			sites[i] = s.site(t, p.values)
-		case sites[i].role == roleDown && p.leading > 0:
-			sites[i].facts |= inLeading
-			p.leading--
-		}
-	}
-	return sites
-}
-
 // SitesOf places every tensor of the model. Those of a model that was read from a
 // GGUF file keep their real encodings under that file's quantization.
 func SitesOf(m *catalog.Model) Sites {
@@ -151,7 +108,11 @@ func SitesOf(m *catalog.Model) Sites {
 		like := likeness{group, s.Layers[position]}
 		if _, seen := groups[like]; !seen {
 			groups[like] = len(own.Groups)
-			own.Groups = append(own.Groups, stored(s, sites.Groups[group], like.encodings))
+			var indexes []int
+			for _, site := range stored(s, sites.LayerAt(position), like.encodings) {
+				indexes = append(indexes, own.add(site))
+			}
+			own.Groups = append(own.Groups, indexes)
 		}
 		own.GroupAt = append(own.GroupAt, groups[like])
 	}

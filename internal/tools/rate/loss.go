@@ -146,8 +146,8 @@ func bitsPerWeight(m *catalog.Model, q *catalog.Quant) float64 {
 	if !m.Tied {
 		all = append(all, sites.Embedding)
 	}
-	for _, group := range sites.GroupAt {
-		all = append(all, sites.Groups[group]...)
+	for position := range m.Depth() {
+		all = append(all, sites.LayerAt(position)...)
 	}
 	var size catalog.Bytes
 	for i := range all {
