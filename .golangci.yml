@@ -24,10 +24,10 @@ linters:
             - {pkg: github.com/spf13/cobra, desc: commands belong in internal/cli}
         catalog:
           files: ["${base-path}/catalog/**", "${base-path}/internal/names/**", "${base-path}/internal/csvrows/**", "${base-path}/internal/ggml/**", "!$test"]
-          allow: [$gostd, tokcast/internal/ggml, tokcast/internal/names, tokcast/internal/csvrows, github.com/agnivade/levenshtein]
+          allow: [$gostd, tokcast/internal/ggml, tokcast/internal/names, tokcast/internal/csvrows, github.com/agnivade/levenshtein, github.com/sourcegraph/conc]
         estimator:
           files: ["${base-path}/estimator/**", "${base-path}/internal/speed/**", "${base-path}/internal/mix/**", "!$test"]
-          allow: [$gostd, tokcast/catalog$, tokcast/internal/speed$, tokcast/internal/mix$, tokcast/internal/memo$, tokcast/internal/ggml$, tokcast/internal/csvrows$, gonum.org]
+          allow: [$gostd, tokcast/catalog$, tokcast/internal/speed$, tokcast/internal/mix$, tokcast/internal/memo$, tokcast/internal/ggml$, tokcast/internal/csvrows$, gonum.org, github.com/sourcegraph/conc]
           deny:
             - {pkg: os, desc: the estimator does no I/O}
             - {pkg: net, desc: the estimator does no I/O}

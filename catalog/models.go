@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sourcegraph/conc/iter"
+
 	"tokcast/internal/names"
 )
 
@@ -19,16 +21,14 @@ var allModels = sync.OnceValue(readModels)
 
 func readModels() []*Model {
 	ratings := readRatings()
-	var models []*Model
-	for _, file := range must(fs.Glob(data, "data/models/*.json")) {
+	return iter.Map(must(fs.Glob(data, "data/models/*.json")), func(file *string) *Model {
 		model := new(Model)
-		if err := json.Unmarshal(must(data.ReadFile(file)), model); err != nil {
-			panic(fmt.Errorf("catalog: %s: %w", file, err))
+		if err := json.Unmarshal(must(data.ReadFile(*file)), model); err != nil {
+			panic(fmt.Errorf("catalog: %s: %w", *file, err))
 		}
 		model.Quality = ratings[model.ID]
-		models = append(models, model)
-	}
-	return models
+		return model
+	})
 }
 
 // FindModel finds a model by its Hugging Face id, GGUF repository, Ollama tag

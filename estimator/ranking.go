@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sourcegraph/conc/iter"
+
 	"tokcast/catalog"
 )
 
@@ -27,31 +29,23 @@ type Ranking struct {
 	Best, Fastest, Smartest *Summary
 }
 
-// Rank forecasts every quantization of the models.
+// Rank forecasts every quantization of the models, on all cores.
 func (e *Estimator) Rank(models []*catalog.Model) Ranking {
-	rows := 0
-	for _, model := range models {
-		rows += len(layoutOf(model).files)
-	}
-	all := make([]Summary, 0, rows)
-	r := Ranking{Entries: make([]Entry, 0, len(models))}
-	j := e.newJob()
-	for _, model := range models {
-		j.start(model)
-		entry := j.entry(all[len(all):])
-		if all = all[:len(all)+len(entry.All)]; entry.Best != nil {
-			r.Entries = append(r.Entries, entry)
-		}
-	}
+	entries := iter.Map(models, func(model **catalog.Model) Entry {
+		j := e.newJob()
+		j.start(*model)
+		return j.entry()
+	})
+	r := Ranking{Entries: slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Best == nil })}
 	slices.SortStableFunc(r.Entries, func(a, b Entry) int { return compare(a.Best, b.Best, tooSlow) })
 	r.pick(e)
 	return r
 }
 
-// entry summarizes the job's quantizations into rows.
-func (j *job) entry(rows []Summary) Entry {
+// entry summarizes the job's quantizations.
+func (j *job) entry() Entry {
 	var p plan
-	rows = slices.Grow(rows, len(j.layout.files))
+	rows := make([]Summary, 0, len(j.layout.files))
 	var entry Entry
 	for _, f := range j.layout.files {
 		if !j.Runs(f.quant) {
@@ -70,7 +64,7 @@ func (j *job) entry(rows []Summary) Entry {
 }
 
 func (j *job) defaultQuant() *catalog.Quant {
-	entry := j.entry(nil)
+	entry := j.entry()
 	if size := j.options.FileSize; size > 0 {
 		distance := func(s Summary) float64 {
 			if s.Quant.MLX() != entry.Best.Quant.MLX() {

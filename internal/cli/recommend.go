@@ -2,10 +2,8 @@ package cli
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -90,7 +88,7 @@ func (p *program) recommend(s settings.Settings, list listFlags, search []string
 	if err != nil {
 		return nil, err
 	}
-	r := &recommendation{e: e, ranking: rank(e, models), now: p.moment(s, e), inventory: inventory, onlyInstalled: list.installed}
+	r := &recommendation{e: e, ranking: e.Rank(models), now: p.moment(s, e), inventory: inventory, onlyInstalled: list.installed}
 	if s.OnThisComputer() {
 		r.offer = speedTestOffer(e.Machine())
 	}
@@ -101,23 +99,6 @@ func (p *program) recommend(s settings.Settings, list listFlags, search []string
 	admitted := listing.Rows(&r.ranking, query)
 	r.picks = slices.DeleteFunc(report.Picks(&r.ranking, e.Workload()), func(pick report.Pick) bool { return !slices.Contains(admitted, pick.Summary) })
 	return r, nil
-}
-
-// rank has the other cores start from the far end of the list. The first ranking
-// of a model sizes all its tensors, which is most of this program's time, and
-// the estimator remembers the result.
-func rank(e *estimator.Estimator, models []*catalog.Model) estimator.Ranking {
-	var left atomic.Int64
-	left.Store(int64(len(models)))
-	for range runtime.GOMAXPROCS(0) - 1 {
-		go func() {
-			for i := left.Add(-1); i >= 0; i = left.Add(-1) {
-				e.Rank(models[i : i+1])
-			}
-		}()
-	}
-	defer left.Store(0)
-	return e.Rank(models)
 }
 
 func printSetting(p page, e *estimator.Estimator) {
