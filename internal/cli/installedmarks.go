@@ -45,17 +45,3 @@ func (r *recommendation) installedLegend() string {
 	}
 	return " A model or quantization with" + onDisk + " is installed."
 }
-
-// rowJSON is an estimate with the files of its model that are installed.
-type rowJSON struct {
-	estimateJSON
-	Installed []itemJSON `json:"installed"`
-}
-
-func (r *recommendation) newRowJSON(estimate estimateJSON, model *catalog.Model) rowJSON {
-	j := rowJSON{estimate, []itemJSON{}}
-	for _, it := range r.inventory.Of(model) {
-		j.Installed = append(j.Installed, newItemJSON(it))
-	}
-	return j
-}

@@ -95,9 +95,7 @@ func (p *program) recommend(s settings.Settings, list listFlags, search []string
 	rows := listing.Rows(&r.ranking, query)
 	r.rows, r.cut = rows[:min(limit, len(rows))], max(len(rows)-limit, 0)
 	// A pick that the filters leave out would contradict the list.
-	query.EveryQuant, query.Sort = true, listing.BestFirst
-	admitted := listing.Rows(&r.ranking, query)
-	r.picks = slices.DeleteFunc(report.Picks(&r.ranking, e.Workload()), func(pick report.Pick) bool { return !slices.Contains(admitted, pick.Summary) })
+	r.picks = slices.DeleteFunc(report.Picks(&r.ranking, e.Workload()), func(pick report.Pick) bool { return !query.Admits(pick.Summary) })
 	return r, nil
 }
 

@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"github.com/sourcegraph/conc/iter"
+
+	"tokcast/estimator"
 	"tokcast/internal/report"
 )
 
@@ -20,20 +23,34 @@ type pickJSON struct {
 }
 
 func (p *program) printRecommendationJSON(r *recommendation) error {
-	j := recommendationJSON{report.NewMachineJSON(new(r.e.Machine())), []pickJSON{}, []rowJSON{}, r.shortage(), r.offer}
+	j := recommendationJSON{report.NewMachineJSON(new(r.e.Machine())), []pickJSON{}, nil, r.shortage(), r.offer}
 	for _, pick := range r.picks {
 		j.Picks = append(j.Picks, pickJSON{pick.Title, pick.Model.ID, pick.Quant.Name, pick.Reason})
 	}
-	for _, row := range r.rows {
-		x, err := r.e.Estimate(row.Model, row.Quant)
-		if err != nil {
-			return failure{err}
-		}
-		model := newEstimateJSON(x, r.now)
-		if len(r.picks) > 0 && r.picks[0].Summary == row {
-			model.Reason = r.picks[0].Reason
-		}
-		j.Models = append(j.Models, r.newRowJSON(model, row.Model))
+	var err error
+	if j.Models, err = iter.MapErr(r.rows, func(row **estimator.Summary) (rowJSON, error) { return r.rowJSON(*row) }); err != nil {
+		return failure{err}
 	}
 	return printJSON(p, j)
+}
+
+// rowJSON is an estimate with the files of its model that are installed.
+type rowJSON struct {
+	estimateJSON
+	Installed []itemJSON `json:"installed"`
+}
+
+func (r *recommendation) rowJSON(row *estimator.Summary) (rowJSON, error) {
+	x, err := r.e.Estimate(row.Model, row.Quant)
+	if err != nil {
+		return rowJSON{}, err
+	}
+	j := rowJSON{newEstimateJSON(x, r.now), []itemJSON{}}
+	if len(r.picks) > 0 && r.picks[0].Summary == row {
+		j.Reason = r.picks[0].Reason
+	}
+	for _, it := range r.inventory.Of(row.Model) {
+		j.Installed = append(j.Installed, newItemJSON(it))
+	}
+	return j, nil
 }

@@ -74,13 +74,10 @@ func Rows(r *estimator.Ranking, q Query) []*estimator.Summary {
 	for i := range r.Entries {
 		entry := &r.Entries[i]
 		found, quant := search.find(entry.Best.Model)
-		if !found || !q.admits(entry.Best.Model) {
+		if !found || !q.admitsModel(entry.Best.Model) {
 			continue
 		}
-		wanted := func(s *estimator.Summary) bool {
-			return q.Fit.admits(s) && (q.Quant == nil || q.Quant.Name == s.Quant.Name) && search.hasQuant(s.Quant, quant) &&
-				(q.Installed == nil || q.Installed(s.Model, s.Quant))
-		}
+		wanted := func(s *estimator.Summary) bool { return q.admitsFile(s) && search.hasQuant(s.Quant, quant) }
 		recommended := wanted(entry.Best)
 		if recommended {
 			rows = append(rows, entry.Best)
@@ -101,11 +98,22 @@ func Models(models []*catalog.Model, q Query) []*catalog.Model {
 	search := newSearch(q.Search)
 	return slices.DeleteFunc(slices.Clone(models), func(m *catalog.Model) bool {
 		found, _ := search.find(m)
-		return !found || !q.admits(m)
+		return !found || !q.admitsModel(m)
 	})
 }
 
-func (q *Query) admits(m *catalog.Model) bool {
+// Admits reports whether a forecast passes the search and every filter.
+func (q *Query) Admits(s *estimator.Summary) bool {
+	search := newSearch(q.Search)
+	found, quant := search.find(s.Model)
+	return found && q.admitsModel(s.Model) && q.admitsFile(s) && search.hasQuant(s.Quant, quant)
+}
+
+func (q *Query) admitsFile(s *estimator.Summary) bool {
+	return q.Fit.admits(s) && (q.Quant == nil || q.Quant.Name == s.Quant.Name) && (q.Installed == nil || q.Installed(s.Model, s.Quant))
+}
+
+func (q *Query) admitsModel(m *catalog.Model) bool {
 	return (m.Vision || !q.Vision) && (m.Reasoning || !q.Reasoning) && (q.Installed == nil || q.Installed(m, nil)) &&
 		(q.Family == "" || strings.EqualFold(m.Family, strings.TrimSpace(q.Family)))
 }

@@ -43,6 +43,7 @@ func (s shape) placeLayers(sites *Sites, facts condition) {
 	for position := range s.Depth() {
 		valueLayers += min(kinds[s.KindAt(position)].values, 1)
 	}
+	sites.Layered = make([]Site, 0, usualSites(kinds))
 	var places []place // a few dozen at most for each kind
 	valuesSeen, leadingLeft := 0, s.Depth()/8
 	sites.GroupAt = make([]int, s.Depth())
@@ -60,6 +61,15 @@ func (s shape) placeLayers(sites *Sites, facts condition) {
 		}
 		sites.GroupAt[position] = slices.Index(places, p)
 	}
+}
+
+// usualSites is about how many distinct sites the layers have, so that their list
+// seldom grows: the values and downs differ from place to place.
+func usualSites(kinds []layerKind) (n int) {
+	for _, k := range kinds {
+		n += len(k.unplaced) + 6*(k.values+k.downs)
+	}
+	return n
 }
 
 // groupAt places a layer. A site keeps only the facts that some rule asks of its
