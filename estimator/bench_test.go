@@ -48,3 +48,17 @@ func BenchmarkRankTenfold(b *testing.B) {
 	}
 	b.ReportMetric(float64(tenfold)/float64(once), "times-as-long")
 }
+
+// BenchmarkFirstRank ranks models that the estimator has not seen, as each run
+// of the terminal program does, on one core.
+func BenchmarkFirstRank(b *testing.B) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	e := newEstimator(b, machineWith(b, "RTX 4090"), workloadNamed("chat"), estimator.Options{})
+	for b.Loop() {
+		var unseen []*catalog.Model
+		for _, model := range catalog.Models() {
+			unseen = append(unseen, new(*model))
+		}
+		e.Rank(unseen)
+	}
+}

@@ -32,7 +32,7 @@ type request struct {
 // time. A bad line's error is its answer, so only reading or writing can fail.
 func (p *program) batch(defaults request) error {
 	in := bufio.NewReaderSize(transform.NewReader(p.in, unicode.BOMOverride(transform.Nop)), longestLine+len("\r\n"))
-	encoder, answered, refused := p.encoder(), 0, 0
+	encoder, answered, refused := lineEncoder(p.out), 0, 0
 	for {
 		// The caller may be waiting for an answer before it asks again.
 		if err := p.out.Flush(); err != nil {

@@ -4,6 +4,8 @@ package cli
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -160,17 +162,21 @@ func refuseUnknownCommand(root *cobra.Command, args []string) error {
 // tell writes one line to standard error.
 func (p *program) tell(text string) { fmt.Fprintln(p.err, "tokcast-cli:", report.Printable(text)) }
 
-// encoder writes one value on each line.
-func (p *program) encoder() *json.Encoder {
-	encoder := json.NewEncoder(p.out)
+// lineEncoder writes one value on each line.
+func lineEncoder(out io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	return encoder
 }
 
+// printJSON indents in a step of its own, which reserves its room at once. An
+// encoder's own indenting allocates five times what it writes.
 func printJSON[T any](p *program, value T) error {
-	encoder := p.encoder()
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(value); err != nil {
+	var line, indented bytes.Buffer
+	if err := cmp.Or(lineEncoder(&line).Encode(value), json.Indent(&indented, line.Bytes(), "", "  ")); err != nil {
+		return failure{err}
+	}
+	if _, err := indented.WriteTo(p.out); err != nil {
 		return failure{err}
 	}
 	return nil
