@@ -33,7 +33,7 @@ func run(args []string) (status int) {
 		}
 	}
 	// Nearly all that a short run allocates is the catalog, which stays in use.
-	debug.SetGCPercent(400)
+	debug.SetGCPercent(600)
 	return cli.Run(context.Background(), args, cli.World{
 		In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Store: store.Default(), SpeedTest: speedtest.Run, Runtimes: runtimes.Default(),
 		Hub:       *hub.FromEnv(os.Getenv),
