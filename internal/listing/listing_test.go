@@ -55,6 +55,24 @@ func TestEveryModelIsFoundByItsOwnNames(t *testing.T) {
 	}
 }
 
+func TestAQueryAdmitsWhatItLists(t *testing.T) {
+	r := ranking(t)
+	for _, q := range []Query{{}, {Search: "qwen q4_k_m"}, {Fit: AllOnGPU, Vision: true}, {Fit: FastEnough, Family: "gemma"}} {
+		q.EveryQuant = true
+		listed := map[*estimator.Summary]bool{}
+		for _, row := range Rows(r, q) {
+			listed[row] = true
+		}
+		for _, entry := range r.Entries {
+			for i := range entry.All {
+				if s := &entry.All[i]; q.Admits(s) != listed[s] {
+					t.Fatalf("%+v: %s %s is listed: %v", q, s.Model.ID, s.Quant.Name, listed[s])
+				}
+			}
+		}
+	}
+}
+
 func TestSearchForAQuantization(t *testing.T) {
 	for _, typed := range []string{"llama 3.1 70b q3_k_s", "Q3 K S llama 3.1 70b", "llama3.1:70b-q3ks"} {
 		rows := Rows(ranking(t), Query{Search: typed})
