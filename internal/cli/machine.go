@@ -92,7 +92,7 @@ func (p *program) showMachine(s settings.Settings) error {
 	out.bullets("Warnings", j.Warnings)
 	if s.OnThisComputer() {
 		out.heading("To correct a figure: tokcast-cli machine set KEY VALUE")
-		if offer := speedTestOffer(m); offer != "" {
+		if offer := p.speedTestOffer(m); offer != "" {
 			out.text(offer)
 		}
 		if p.library.SetAside() > 0 {

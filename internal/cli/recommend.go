@@ -24,7 +24,7 @@ type recommendation struct {
 	// cut counts the rows that the limit left out.
 	cut int
 	now moment
-	// offer is empty unless a speed test would replace a guess.
+	// offer is empty unless a speed test would replace a guess or a doubt.
 	offer string
 	// inventory is nil where installed models do not bear on the list.
 	inventory     *installed.Inventory
@@ -90,7 +90,7 @@ func (p *program) recommend(s settings.Settings, list listFlags, search []string
 	}
 	r := &recommendation{e: e, ranking: e.Rank(models), now: p.moment(s, e), inventory: inventory, onlyInstalled: list.installed}
 	if s.OnThisComputer() {
-		r.offer = speedTestOffer(e.Machine())
+		r.offer = p.speedTestOffer(e.Machine())
 	}
 	rows := listing.Rows(&r.ranking, query)
 	r.rows, r.cut = rows[:min(limit, len(rows))], max(len(rows)-limit, 0)

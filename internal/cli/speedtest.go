@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,9 +17,9 @@ import (
 	"tokcast/internal/speedtest"
 )
 
-// speedTestOffer is "" unless a test would replace a guess.
-func speedTestOffer(m catalog.Machine) string {
-	guess := machines.RAMGuess(&m)
+// speedTestOffer is "" unless a test would replace a guess, or a doubtful measurement.
+func (p *program) speedTestOffer(m catalog.Machine) string {
+	guess := cmp.Or(machines.RAMGuess(&m), p.library.RAMDoubt())
 	if guess == "" {
 		return ""
 	}
@@ -40,7 +41,7 @@ func (p *program) speedTestCommand() *cobra.Command {
 			if !result.RAM.Known() && !result.Disk.Known() {
 				return failure{errors.New("nothing could be measured")}
 			}
-			return p.library.Record(toKeep(result.RAM), toKeep(result.Disk))
+			return p.library.Record(result)
 		},
 	}
 }
@@ -61,13 +62,6 @@ func (p *program) measure(ctx context.Context) (speedtest.Result, error) {
 		err = errors.New("the speed test was cancelled, and nothing is stored")
 	}
 	return result, err
-}
-
-func toKeep(m speedtest.Measurement) machines.Measurement {
-	if !m.Known() {
-		return machines.Measurement{}
-	}
-	return machines.Measurement{Bandwidth: m.Bandwidth, Spread: m.Variation}
 }
 
 type speedJSON struct {

@@ -20,7 +20,9 @@ type correction struct {
 	Origin catalog.Origin `json:"origin"`
 	// Spread is how much a measurement's runs varied, as a part of its value.
 	Spread float64 `json:"spread,omitempty"`
-	Date   string  `json:"date,omitempty"`
+	// Doubt is why the test mistrusted its own measurement.
+	Doubt string `json:"doubt,omitempty"`
+	Date  string `json:"date,omitempty"`
 }
 
 // part tells hardware apart without a serial number.

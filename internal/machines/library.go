@@ -152,7 +152,7 @@ func (l *Library) Figures(name string) ([]Figure, error) {
 		figure := &figures[slices.IndexFunc(figures, func(figure Figure) bool { return figure.Key == f.key() })]
 		figure.Corrected = true
 		if c := (*s.corrections)[i]; c.Origin == catalog.Measured {
-			figure.Meaning = fmt.Sprintf("%s; runs varied by %.0f%%", c.Date, 100*c.Spread)
+			figure.Meaning = c.measuring()
 		}
 	}
 	return figures, nil
@@ -215,25 +215,5 @@ func (l *Library) ForgetSetAside() error {
 		aside := s.setAside()
 		*s.corrections = slices.DeleteFunc(*s.corrections, func(c correction) bool { return slices.Contains(aside, c) })
 		return nil
-	})
-}
-
-// Measurement is a speed test's result for one part. The zero value is none.
-type Measurement struct {
-	Bandwidth catalog.Bandwidth
-	// Spread is how much the runs varied, as a part of the bandwidth.
-	Spread float64
-}
-
-// Record keeps what a speed test measured of this computer.
-func (l *Library) Record(ram, disk Measurement) error {
-	return l.edit(This, func(s subject) error {
-		record := func(key string, m Measurement) error {
-			if m.Bandwidth == 0 {
-				return nil
-			}
-			return s.add(Entry{key, settings.GBs.Rounded(float64(m.Bandwidth))}, correction{Origin: catalog.Measured, Spread: m.Spread, Date: today()})
-		}
-		return cmp.Or(record("ram.bandwidth", ram), record("disk.speed", disk))
 	})
 }

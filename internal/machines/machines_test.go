@@ -14,6 +14,7 @@ import (
 	"tokcast/hwdetect"
 	"tokcast/internal/report"
 	"tokcast/internal/settings"
+	"tokcast/internal/speedtest"
 	"tokcast/internal/store"
 )
 
@@ -134,9 +135,31 @@ func TestNoSavedMachineIsCalledThisComputer(t *testing.T) {
 	}
 }
 
+func ramTest(warning string) speedtest.Result {
+	return speedtest.Result{RAM: speedtest.Measurement{Bandwidth: 60, Variation: 0.02, Runs: 7, Warning: warning}}
+}
+
+func TestADoubtLastsAsLongAsItsMeasurement(t *testing.T) {
+	l, _ := open(t)
+	expect := func(when string, doubted bool) {
+		t.Helper()
+		if l.Reload(); strings.HasSuffix(l.RAMDoubt(), "The runs disagree.") != doubted {
+			t.Errorf("%s, the doubt is %q", when, l.RAMDoubt())
+		}
+	}
+	must(t, l.Record(ramTest("The runs disagree.")))
+	expect("once stored", true)
+	must(t, l.Set(This, "ram.bandwidth", "70"))
+	expect("under a typed figure", false)
+	must(t, l.Reset(This, "ram.bandwidth"))
+	expect("after a reset", true)
+	must(t, l.Record(ramTest("")))
+	expect("after a sound test", false)
+}
+
 func TestATypedFigureCoversAMeasuredOne(t *testing.T) {
 	l, _ := open(t)
-	must(t, l.Record(Measurement{60, 0.02}, Measurement{}))
+	must(t, l.Record(ramTest("")))
 	must(t, l.Set(This, "ram.bandwidth", "70"))
 	typed := l.This().RAM.Reached.Value
 	must(t, l.Reset(This, "ram.bandwidth"))
@@ -148,7 +171,7 @@ func TestATypedFigureCoversAMeasuredOne(t *testing.T) {
 func TestCorrectionsStayWithTheirParts(t *testing.T) {
 	l, detected := open(t)
 	must(t, l.Set(This, "gpu1.bandwidth", "550"))
-	must(t, l.Record(Measurement{60, 0.02}, Measurement{}))
+	must(t, l.Record(ramTest("")))
 	old, bigger := detected.GPUs[0], detected.GPUs[0]
 	bigger.Memory.Value *= 2
 

@@ -13,7 +13,7 @@ import (
 )
 
 // offer proposes the speed test while this computer's RAM speed is a guess, or
-// the latest test doubted its own figure.
+// a measurement that its test doubted.
 type offer struct {
 	state   *state.State
 	button  *widgets.Button
@@ -33,12 +33,13 @@ func newOffer(st *state.State, resized func()) *offer {
 }
 
 func (o *offer) update() {
-	test, wanted := o.state.SpeedTest(), false
+	test, wanted, doubt := o.state.SpeedTest(), false, ""
 	if result := o.state.Result(); result != nil && result.Settings.OnThisComputer() {
 		machine := result.Estimator.Machine()
-		doubt := cmp.Or(machines.RAMGuess(&machine), ramWarning(test))
-		wanted = doubt != ""
-		o.button.Hint = doubt + " The speed of any model in RAM rests on that. A test of a few seconds measures it."
+		doubt = o.state.Library().RAMDoubt()
+		why := cmp.Or(machines.RAMGuess(&machine), doubt)
+		wanted = why != ""
+		o.button.Hint = why + " The speed of any model in RAM rests on that. A test of a few seconds measures it."
 	}
 	widgets.ShowIf(o.button, wanted || test.Running)
 	text, icon := "Measure RAM speed", theme.MediaPlayIcon()
@@ -49,14 +50,8 @@ func (o *offer) update() {
 		icon = nil
 	}
 	o.button.Set(text, icon)
-	if o.failure.Set(); wanted && test.Result != nil {
-		o.failure.Set(cmp.Or(widgets.Sentence(test.Err), test.Result.RAM.Reason, ramWarning(test)))
+	if wanted && test.Result != nil {
+		doubt = cmp.Or(widgets.Sentence(test.Err), test.Result.RAM.Reason, doubt)
 	}
-}
-
-func ramWarning(test state.SpeedTest) string {
-	if test.Result == nil || test.Result.RAM.Warning == "" {
-		return ""
-	}
-	return "The RAM's measured speed is in doubt. " + test.Result.RAM.Warning
+	o.failure.Set(doubt)
 }

@@ -49,7 +49,7 @@ func (s *State) ToggleSpeedTest() {
 			notify(s.progressListeners)
 			return
 		}
-		s.Change(func(l *machines.Library) error { return l.Record(measured(result.RAM), measured(result.Disk)) },
+		s.Change(func(l *machines.Library) error { return l.Record(result) },
 			func(err error) { s.test = SpeedTest{Result: &result, Err: err} })
 	})
 }
@@ -68,11 +68,4 @@ func (s *State) progressInSteps() func(speedtest.Progress) {
 			notify(s.progressListeners)
 		})
 	}
-}
-
-func measured(m speedtest.Measurement) machines.Measurement {
-	if !m.Known() {
-		return machines.Measurement{}
-	}
-	return machines.Measurement{Bandwidth: m.Bandwidth, Spread: m.Variation}
 }
