@@ -14,6 +14,14 @@ func Window() fyne.Window { return fyne.CurrentApp().Driver().AllWindows()[0] }
 func ShowFiles(d *dialog.FileDialog) {
 	d.SetView(dialog.ListView)
 	d.SetFilter(regularFiles{})
+	// Fyne 2.7.1's dialog ignores Escape, and passes a key on only while none of its controls has the keyboard.
+	canvas := Window().Canvas()
+	canvas.SetOnTypedKey(func(event *fyne.KeyEvent) {
+		if event.Name == fyne.KeyEscape {
+			d.Dismiss()
+		}
+	})
+	d.SetOnClosed(func() { canvas.SetOnTypedKey(nil) })
 	d.Show()
 	d.Resize(fyne.NewSize(760, 520))
 }

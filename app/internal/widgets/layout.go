@@ -131,10 +131,13 @@ func Inset(x, y float32, object fyne.CanvasObject) *fyne.Container {
 	})
 }
 
-// Grid sets objects in as many equal columns as fit, each at least so wide.
+// Grid sets objects in equal columns, each at least so wide, in as few rows as it can.
 func Grid(least, gap float32, objects ...fyne.CanvasObject) *fyne.Container {
 	return newFlow(objects, func(objects []fyne.CanvasObject, width float32, put func(fyne.CanvasObject, Box)) (y float32) {
 		columns := max(min(int((width+gap)/(least+gap)), len(objects)), 1)
+		if rows := (len(objects) + columns - 1) / columns; rows > 1 {
+			columns = (len(objects) + rows - 1) / rows // eight in two rows are four and four, not seven and one
+		}
 		cell := (width+gap)/float32(columns) - gap
 		for ; len(objects) > 0; objects = objects[min(columns, len(objects)):] {
 			row := objects[:min(columns, len(objects))]

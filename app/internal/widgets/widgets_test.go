@@ -91,3 +91,38 @@ func TestKeyboardScrollsToWhatItReaches(t *testing.T) {
 		t.Errorf("the focused button is at %v", y)
 	}
 }
+
+func TestAGridEvensItsRows(t *testing.T) {
+	apptest.Start(t)
+	var cells []fyne.CanvasObject
+	for range 8 {
+		cells = append(cells, widgets.NewParagraph("cell", look.Body))
+	}
+	grid := widgets.Grid(100, 0, cells...)
+	for width, first := range map[float32]int{800: 8, 750: 4, 400: 4, 399: 3, 50: 1} {
+		grid.Resize(fyne.NewSize(width, 500))
+		inFirstRow := 0
+		for _, cell := range cells {
+			if cell.Position().Y == 0 {
+				inFirstRow++
+			}
+		}
+		if inFirstRow != first {
+			t.Errorf("at a width of %v the first row has %d cells, want %d", width, inFirstRow, first)
+		}
+	}
+}
+
+func TestEscapeClosesTheFileDialog(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
+	apptest.Start(t)
+	window := widgets.Window().Canvas()
+	widgets.ChooseFile(nil, nil)
+	if window.Overlays().Top() == nil {
+		t.Fatal("no dialog opened")
+	}
+	window.OnTypedKey()(&fyne.KeyEvent{Name: fyne.KeyEscape})
+	if window.Overlays().Top() != nil || window.OnTypedKey() != nil {
+		t.Error("the dialog, or its key, is still there")
+	}
+}
