@@ -56,10 +56,12 @@ func (s shape) placeLayers(sites *Sites, facts condition) {
 			p.values = placeConditions(valuesSeen, valueLayers)
 			valuesSeen++
 		}
-		if !slices.Contains(places, p) {
-			places, sites.Groups = append(places, p), append(sites.Groups, k.groupAt(p, sites))
+		group := slices.Index(places, p)
+		if group < 0 {
+			group, places = len(places), append(places, p)
+			sites.Groups = append(sites.Groups, k.groupAt(p, sites))
 		}
-		sites.GroupAt[position] = slices.Index(places, p)
+		sites.GroupAt[position] = group
 	}
 }
 
