@@ -50,8 +50,9 @@ func (o *offer) update() {
 		icon = nil
 	}
 	o.button.Set(text, icon)
+	var failed string
 	if wanted && test.Result != nil {
-		doubt = cmp.Or(widgets.Sentence(test.Err), test.Result.RAM.Reason, doubt)
+		failed = cmp.Or(widgets.Sentence(test.Err), test.Result.RAM.Reason)
 	}
-	o.failure.Set(doubt)
+	o.failure.Set(cmp.Or(failed, doubt))
 }
