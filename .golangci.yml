@@ -9,40 +9,76 @@ linters:
       min-complexity: 20
     misspell:
       locale: ""
-    # Facts flow one way: see docs/architecture.md.
+    # Each group imports only itself and those above it: see docs/architecture.md.
     depguard:
       rules:
-        only-the-window-has-fyne:
-          files: ["!${base-path}/app/**", "!${base-path}/cmd/tokcast/**", "!${base-path}/internal/tools/emptywindow/**"]
-          deny:
-            - {pkg: fyne.io, desc: only app and cmd/tokcast import Fyne}
-            - {pkg: tokcast/app, desc: facts flow towards the app}
-        only-the-terminal-has-commands:
-          files: ["!${base-path}/internal/cli/**", "!${base-path}/cmd/tokcast-cli/**"]
-          deny:
-            - {pkg: tokcast/internal/cli, desc: what both programs need has a package of its own}
-            - {pkg: github.com/spf13/cobra, desc: commands belong in internal/cli}
+        base:
+          files: ["${base-path}/internal/base/**", "!$test"]
+          allow: [$gostd, tokcast/catalog$, tokcast/internal/base/, github.com, golang.org/x]
         catalog:
-          files: ["${base-path}/catalog/**", "${base-path}/internal/names/**", "${base-path}/internal/csvrows/**", "${base-path}/internal/ggml/**", "!$test"]
-          allow: [$gostd, tokcast/internal/ggml, tokcast/internal/names, tokcast/internal/csvrows, github.com/agnivade/levenshtein, github.com/sourcegraph/conc]
+          files: ["${base-path}/catalog/**", "!$test"]
+          allow: [$gostd, tokcast/internal/base/, github.com/sourcegraph/conc]
+        hwdetect:
+          files: ["${base-path}/hwdetect/**", "!$test"]
+          allow: [$gostd, tokcast/catalog$, tokcast/hwdetect/, tokcast/internal/base/, github.com, golang.org/x]
         estimator:
-          files: ["${base-path}/estimator/**", "${base-path}/internal/speed/**", "${base-path}/internal/mix/**", "!$test"]
-          allow: [$gostd, tokcast/catalog$, tokcast/internal/speed$, tokcast/internal/mix$, tokcast/internal/memo$, tokcast/internal/ggml$, tokcast/internal/csvrows$, gonum.org, github.com/sourcegraph/conc]
+          files: ["${base-path}/estimator/**", "!${base-path}/estimator/internal/fitting/**", "!${base-path}/estimator/internal/tools/**", "!$test"]
+          allow: [$gostd, tokcast/catalog$, tokcast/estimator/internal/speed$, tokcast/internal/base/mix$, tokcast/internal/base/ggml$, tokcast/internal/base/csvrows$, gonum.org, github.com/sourcegraph/conc]
           deny:
             - {pkg: os, desc: the estimator does no I/O}
             - {pkg: net, desc: the estimator does no I/O}
             - {pkg: syscall, desc: the estimator does no I/O}
             - {pkg: log, desc: the estimator does no I/O}
-        hwdetect:
-          files: ["${base-path}/hwdetect/**", "${base-path}/internal/host/**", "!$test"]
-          allow: [$gostd, tokcast/catalog, tokcast/hwdetect, tokcast/internal/host, github.com, golang.org/x]
-        test-support:
-          files: ["!$test", "!${base-path}/app/internal/apptest/**", "!${base-path}/internal/tools/**"]
+        forecast:
+          files: ["${base-path}/internal/forecast/**", "!$test"]
           deny:
-            - {pkg: tokcast/internal/golden, desc: it is for tests}
-            - {pkg: tokcast/internal/manual, desc: it is for tests}
-            - {pkg: tokcast/internal/hollow, desc: it is for tests and tools}
-            - {pkg: tokcast/internal/runtimes/replay, desc: it is for tests}
+            - {pkg: net, desc: forecasts are made offline}
+            - {pkg: tokcast/hwdetect, desc: forecasts are for any machine}
+            - {pkg: tokcast/internal/model/, desc: it is below forecast}
+            - {pkg: tokcast/internal/machine/, desc: it is below forecast}
+            - {pkg: tokcast/internal/runtime, desc: it is below forecast}
+            - {pkg: tokcast/internal/feature/, desc: it is below forecast}
+        model:
+          files: ["${base-path}/internal/model/**", "!$test"]
+          deny:
+            - {pkg: tokcast/internal/forecast/report, desc: reading a model needs no wording of forecasts}
+            - {pkg: tokcast/internal/machine/, desc: it is below model}
+            - {pkg: tokcast/internal/runtime, desc: it is below model}
+            - {pkg: tokcast/internal/feature/, desc: it is below model}
+        machine:
+          files: ["${base-path}/internal/machine/**", "!$test"]
+          deny:
+            - {pkg: tokcast/internal/runtime, desc: it is below machine}
+            - {pkg: tokcast/internal/feature/, desc: it is below machine}
+        runtime:
+          files: ["${base-path}/internal/runtime/**", "!$test"]
+          deny:
+            - {pkg: tokcast/internal/feature/, desc: it is below runtime}
+        one-owner-for-each-runtime:
+          files: ["!${base-path}/internal/runtime/**", "!${base-path}/internal/dev/**", "!$test"]
+          deny:
+            - {pkg: tokcast/internal/runtime/llamacpp, desc: ask internal/runtime/runtimes}
+            - {pkg: tokcast/internal/runtime/ollama, desc: ask internal/runtime/runtimes}
+            - {pkg: tokcast/internal/runtime/lmstudio, desc: ask internal/runtime/runtimes}
+            - {pkg: tokcast/internal/runtime/mlx, desc: ask internal/runtime/runtimes}
+        only-the-terminal-has-commands:
+          files: ["!${base-path}/internal/cli/**", "!${base-path}/cmd/tokcast-cli/**"]
+          deny:
+            - {pkg: tokcast/internal/cli, desc: what both programs need has a package of its own}
+            - {pkg: github.com/spf13/cobra, desc: commands belong in internal/cli}
+        only-the-window-has-fyne:
+          files: ["!${base-path}/app/**", "!${base-path}/cmd/tokcast/**", "!${base-path}/internal/dev/tools/emptywindow/**"]
+          deny:
+            - {pkg: fyne.io, desc: only app and cmd/tokcast import Fyne}
+            - {pkg: tokcast/app, desc: facts flow towards the app}
+        widgets-know-no-state:
+          files: ["${base-path}/app/internal/widgets/**", "!$test"]
+          deny:
+            - {pkg: tokcast/app/internal/state, desc: what follows the state is a control}
+        not-shipped:
+          files: ["!$test", "!${base-path}/app/internal/apptest/**", "!${base-path}/internal/dev/**"]
+          deny:
+            - {pkg: tokcast/internal/dev/, desc: it is for tests and tools}
             - {pkg: tokcast/app/internal/apptest, desc: it is for tests}
   exclusions:
     presets: [std-error-handling]

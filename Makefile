@@ -86,15 +86,15 @@ screenshots: window
 
 # Refits the speed coefficients to the measurements.
 fit:
-	go run $(TAGS) ./internal/tools/fit
+	go run $(TAGS) ./estimator/internal/tools/fit
 
 # Prints what each term of the speed formulas is worth in cross-validation.
 ablate:
-	go run $(TAGS) ./internal/tools/ablate
+	go run $(TAGS) ./estimator/internal/tools/ablate
 
 # Holds sizes and memory against the real llama.cpp.
 oracle: $(LLAMA)/bin/llama-server
-	PATH="$(CURDIR)/$(LLAMA)/bin:$$PATH" go run $(TAGS) ./internal/tools/oracle
+	PATH="$(CURDIR)/$(LLAMA)/bin:$$PATH" go run $(TAGS) ./internal/dev/tools/oracle
 
 $(LLAMA)/bin/llama-server:
 	@command -v micromamba >/dev/null || { echo "Installing llama.cpp needs micromamba." >&2; exit 1; }
@@ -103,7 +103,7 @@ $(LLAMA)/bin/llama-server:
 # Measures on the real Ollama and llama.cpp, and runs the commands that are offered for copying.
 # PARTS picks from ollama, llama.cpp, commands, capacity and record.
 e2e: cli $(LLAMA)/bin/llama-server $(OLLAMA)/bin/ollama
-	PATH="$(CURDIR)/bin:$(CURDIR)/$(LLAMA)/bin:$(CURDIR)/$(OLLAMA)/bin:$$PATH" go run $(TAGS) ./internal/tools/e2e $(PARTS)
+	PATH="$(CURDIR)/bin:$(CURDIR)/$(LLAMA)/bin:$(CURDIR)/$(OLLAMA)/bin:$$PATH" go run $(TAGS) ./internal/dev/tools/e2e $(PARTS)
 
 $(OLLAMA)/bin/ollama:
 	@command -v micromamba >/dev/null || { echo "Installing Ollama needs micromamba." >&2; exit 1; }

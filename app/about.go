@@ -8,7 +8,7 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
-	"tokcast/internal/version"
+	"tokcast/internal/base/version"
 )
 
 // showAbout gives the version, the catalog's date and the credits in short.

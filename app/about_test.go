@@ -9,7 +9,7 @@ import (
 	"tokcast/app/internal/apptest"
 	"tokcast/app/internal/state"
 	"tokcast/catalog"
-	"tokcast/internal/version"
+	"tokcast/internal/base/version"
 )
 
 func TestAbout(t *testing.T) {

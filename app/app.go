@@ -10,15 +10,15 @@ import (
 	fyneapp "fyne.io/fyne/v2/app"
 
 	"tokcast/app/internal/look"
+	"tokcast/app/internal/preferences"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/assets"
-	"tokcast/internal/crash"
-	"tokcast/internal/hub"
-	"tokcast/internal/installed"
-	"tokcast/internal/preferences"
-	"tokcast/internal/runtimes"
-	"tokcast/internal/store"
+	"tokcast/internal/base/crash"
+	"tokcast/internal/base/store"
+	"tokcast/internal/feature/installed"
+	"tokcast/internal/model/hub"
+	runtimes "tokcast/internal/runtime"
 )
 
 // id is the one in FyneApp.toml, which a plain build does not read.

@@ -7,10 +7,10 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"tokcast/app/internal/preferences"
 	"tokcast/app/internal/state"
-	"tokcast/internal/preferences"
-	"tokcast/internal/settings"
-	"tokcast/internal/store"
+	"tokcast/internal/base/store"
+	"tokcast/internal/forecast/settings"
 )
 
 // appearance is how the window was left.

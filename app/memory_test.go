@@ -11,12 +11,12 @@ import (
 
 	"tokcast/app/internal/apptest"
 	"tokcast/app/internal/look"
+	"tokcast/app/internal/preferences"
 	"tokcast/app/internal/state"
 	"tokcast/catalog"
-	"tokcast/internal/library"
-	"tokcast/internal/preferences"
-	"tokcast/internal/settings"
-	"tokcast/internal/store"
+	"tokcast/internal/base/store"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/model/library"
 )
 
 // run opens the window as Run does, lets the user act, and closes it.

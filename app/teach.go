@@ -5,9 +5,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"tokcast/app/internal/lessons"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/lessons"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
 )
 
 const learnTitle = "Learn"

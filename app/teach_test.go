@@ -9,7 +9,7 @@ import (
 	"tokcast/app/internal/apptest"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
 )
 
 func TestExplanationsLeadToTheirLessons(t *testing.T) {

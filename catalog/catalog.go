@@ -9,7 +9,7 @@ import (
 	"embed"
 	"fmt"
 
-	"tokcast/internal/csvrows"
+	"tokcast/internal/base/csvrows"
 )
 
 // Date is the month up to which the catalog lists models, hardware and prices.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"tokcast/internal/names"
+	"tokcast/internal/base/names"
 )
 
 func readChip(r row) *Part {

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"sync"
 
-	"tokcast/internal/names"
+	"tokcast/internal/base/names"
 )
 
 // CPU is a processor.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"tokcast/internal/names"
+	"tokcast/internal/base/names"
 )
 
 // Kind is the sort of computer that a part is made for.
@@ -158,3 +158,11 @@ var partIndex = sync.OnceValue(func() *names.Index[*Part] {
 	}
 	return index
 })
+
+// UsualLink assumes PCIe 4.0 x16 of a card whose link is unknown. An integrated GPU has none.
+func (g GPU) UsualLink() Figure[Bandwidth] {
+	if g.Unified() {
+		return g.Link
+	}
+	return g.Link.Or(From(Assumed, LinkBandwidth(4, 16)))
+}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"tokcast/internal/ggml"
+	"tokcast/internal/base/ggml"
 )
 
 // Model is everything that a forecast needs to know of a language model.

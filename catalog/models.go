@@ -11,7 +11,7 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
-	"tokcast/internal/names"
+	"tokcast/internal/base/names"
 )
 
 // Models lists every model in the catalog, in the order of their ids.

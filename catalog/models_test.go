@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"tokcast/internal/names"
+	"tokcast/internal/base/names"
 )
 
 func modelNamed(t *testing.T, name string) *Model {

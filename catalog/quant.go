@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"tokcast/internal/names"
+	"tokcast/internal/base/names"
 )
 
 // Quant is a quantization: a way to make a model smaller, such as Q4_K_M.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"tokcast/internal/ggml"
+	"tokcast/internal/base/ggml"
 )
 
 // Source says where a model that is not in the catalog was read.

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"tokcast/catalog"
-	"tokcast/internal/speed"
+	"tokcast/estimator/internal/speed"
 )
 
 // Measurement is a run that was timed on the machine.
@@ -35,7 +35,7 @@ func Calibrate(measurements []Measurement) *Calibration {
 		if x.Timing == nil {
 			continue
 		}
-		timer := speed.TimerOf(x)
+		timer := &x.Timer
 		observe := func(cost speed.Cost, forecast, measured TokensPerSecond) observation {
 			seen := speed.Observation{Traits: timer.TraitsOf(&cost), LogRatio: math.Log(float64(forecast / measured))}
 			return observation{seen, x.Options.Runtime, x.Options.Backend}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"tokcast/catalog"
-	"tokcast/internal/speed"
+	"tokcast/estimator/internal/speed"
 )
 
 // notes collects sentences.
@@ -22,7 +22,7 @@ func (j *job) assumptions(f *file, p *plan, s *Summary) []string {
 	m := &j.machine
 	if p.pool != nil {
 		j.assumeOfGPUs(&n, p.pool)
-		n.addIf(p.spills() && speed.LinkOf(p.pool.cards[0].GPU).Origin == catalog.Assumed, "The speed of the PCIe link is an assumption.")
+		n.addIf(p.spills() && p.pool.cards[0].UsualLink().Origin == catalog.Assumed, "The speed of the PCIe link is an assumption.")
 	}
 	if p.pool == nil || p.spills() {
 		n.addIf(m.CPU.Cores.Origin == catalog.Assumed, fmt.Sprintf("The CPU is assumed to have %d cores.", m.CPU.Cores.Value))

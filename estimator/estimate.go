@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"tokcast/catalog"
-	"tokcast/internal/speed"
+	"tokcast/estimator/internal/speed"
 )
 
 // Range is a forecast with the bounds that four measurements in five fall within.
@@ -31,11 +31,10 @@ type Estimate struct {
 	// Assumptions says what was taken on trust, and Warnings what may go wrong.
 	Assumptions, Warnings []string
 
-	sealedTimer
+	// Timer times the model as it is placed, at any depth and batch. It serves
+	// calibration, fitting and simulation.
+	Timer Timer
 }
-
-// sealedTimer serves calibration, fitting and simulation, through speed.TimerOf.
-type sealedTimer = speed.Sealed
 
 // Memory is where a model's bytes go.
 type Memory struct {
@@ -78,7 +77,7 @@ func (j *job) estimate(f *file) *Estimate {
 	if x.MaxContext = x.MaxGPUContext; x.Fit != OnGPU {
 		x.MaxContext = j.largestContext(f, false)
 	}
-	x.sealedTimer = speed.Seal(speed.Timer{Run: j.run(f, &p), Layers: j.layout.layers})
+	x.Timer = Timer{Run: j.run(f, &p), Layers: j.layout.layers}
 	if p.step > 0 {
 		x.Timing = j.timing(f, &p, &x.Summary)
 	}
@@ -125,3 +124,6 @@ func (e *Estimator) Curve(model *catalog.Model, quant *catalog.Quant) []Point {
 	}
 	return points
 }
+
+// Timer gives the cost of a step or a prompt, for a model as it is placed.
+type Timer = speed.Timer

@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"tokcast/catalog"
-	"tokcast/internal/speed"
+	"tokcast/estimator/internal/speed"
 )
 
 // Estimator forecasts for one machine, workload and set of options. It is safe

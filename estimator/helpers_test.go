@@ -7,7 +7,7 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/estimator"
-	"tokcast/internal/settings"
+	"tokcast/internal/forecast/settings"
 )
 
 // failer is what tests, benchmarks and properties have in common.

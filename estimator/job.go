@@ -2,7 +2,7 @@ package estimator
 
 import (
 	"tokcast/catalog"
-	"tokcast/internal/speed"
+	"tokcast/estimator/internal/speed"
 )
 
 // job is a model under an estimator's workload: all that its quantizations share.

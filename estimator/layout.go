@@ -5,9 +5,8 @@ import (
 	"strings"
 
 	"tokcast/catalog"
-	"tokcast/internal/memo"
-	"tokcast/internal/mix"
-	"tokcast/internal/speed"
+	"tokcast/estimator/internal/speed"
+	"tokcast/internal/base/mix"
 )
 
 // layout is what follows from a model's shape alone. It is worked out once, so
@@ -57,7 +56,7 @@ func useOf(t catalog.Tensor, layer *catalog.Layer) tensorUse {
 	return use
 }
 
-var layoutOf = memo.Of(newLayout)
+var layoutOf = catalog.Memoize(newLayout)
 
 func newLayout(model *catalog.Model) *layout {
 	l := &layout{sites: mix.SitesOf(model), depth: model.Depth(), hidden: model.Hidden, vocab: model.Vocab, tied: model.Tied}

@@ -12,7 +12,7 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/estimator"
-	"tokcast/internal/hollow"
+	"tokcast/internal/model/synthetic"
 )
 
 // answers reads what llama.cpp told "make oracle", without the header.
@@ -64,7 +64,7 @@ func TestSizesAgreeWithLlamaCpp(t *testing.T) {
 		agrees(t, what, inRAM(t, model, quant, 512, estimator.Options{}).Weights, row[3], 0.00005)
 
 		got, want := map[string]int{}, map[string]int{}
-		for _, tensor := range valueOf(hollow.Tensors(model, row[1], quant)) {
+		for _, tensor := range valueOf(synthetic.Tensors(model, row[1], quant)) {
 			got[tensor.Encoding]++
 		}
 		delete(got, "F32")

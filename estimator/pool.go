@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"tokcast/catalog"
-	"tokcast/internal/speed"
+	"tokcast/estimator/internal/speed"
 )
 
 // pool is a set of GPUs that run a model together.

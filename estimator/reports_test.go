@@ -7,7 +7,7 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/estimator"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
 )
 
 // Faults that users reported against other tools; each test names its report.

@@ -4,9 +4,9 @@ import (
 	"math"
 
 	"tokcast/catalog"
-	"tokcast/internal/ggml"
-	"tokcast/internal/mix"
-	"tokcast/internal/speed"
+	"tokcast/estimator/internal/speed"
+	"tokcast/internal/base/ggml"
+	"tokcast/internal/base/mix"
 )
 
 // file is a model in one quantization.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"tokcast/catalog"
-	"tokcast/internal/speed"
+	"tokcast/estimator/internal/speed"
 )
 
 // Timing is the speed of a model and the waiting that follows from it.

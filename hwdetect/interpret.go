@@ -8,7 +8,7 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/hwdetect/internal/probe"
-	"tokcast/internal/host"
+	"tokcast/internal/base/host"
 )
 
 // size is an amount of memory with its origin.

@@ -9,13 +9,13 @@ import (
 	"strings"
 
 	"tokcast/hwdetect"
+	"tokcast/internal/base/crash"
+	"tokcast/internal/base/store"
 	"tokcast/internal/cli"
-	"tokcast/internal/crash"
-	"tokcast/internal/hub"
-	"tokcast/internal/installed"
-	"tokcast/internal/runtimes"
-	"tokcast/internal/speedtest"
-	"tokcast/internal/store"
+	"tokcast/internal/feature/installed"
+	"tokcast/internal/machine/speedtest"
+	"tokcast/internal/model/hub"
+	runtimes "tokcast/internal/runtime"
 )
 
 func main() {

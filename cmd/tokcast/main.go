@@ -9,8 +9,8 @@ import (
 
 	"tokcast/app"
 	"tokcast/hwdetect"
-	"tokcast/internal/crash"
-	"tokcast/internal/version"
+	"tokcast/internal/base/crash"
+	"tokcast/internal/base/version"
 )
 
 const usage = "tokcast opens a window and takes no arguments but --version; tokcast-cli gives the same answers in a terminal"

@@ -68,7 +68,7 @@ func median(all []opening, of func(opening) float64) float64 {
 func BenchmarkWindow(b *testing.B) {
 	const rounds = 5
 	d, home := startDisplay(b), b.TempDir()
-	app, empty := build(b, "tokcast/cmd/tokcast"), build(b, "tokcast/internal/tools/emptywindow")
+	app, empty := build(b, "tokcast/cmd/tokcast"), build(b, "tokcast/internal/dev/tools/emptywindow")
 	d.open(b, app, home, d.controlled, d.listed) // fills the caches of fonts and shaders
 	var apps, empties []opening
 	for b.Loop() {

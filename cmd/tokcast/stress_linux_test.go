@@ -66,7 +66,7 @@ func BenchmarkRandomInput(b *testing.B) {
 // over the same seconds. The goal is a ratio of 1.
 func BenchmarkIdle(b *testing.B) {
 	const settling, watching = 3 * time.Second, 8 * time.Second
-	empty := startDisplay(b).sandbox(b, build(b, "tokcast/internal/tools/emptywindow"))
+	empty := startDisplay(b).sandbox(b, build(b, "tokcast/internal/dev/tools/emptywindow"))
 	app := startDisplay(b).sandbox(b, build(b, "tokcast/cmd/tokcast"))
 	app.await("its list", app.listed)
 	for b.Loop() {

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"tokcast/catalog"
-	"tokcast/internal/hub"
-	"tokcast/internal/library"
-	"tokcast/internal/modelfile"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/model/hub"
+	"tokcast/internal/model/library"
+	"tokcast/internal/model/modelfile"
 )
 
 func (p *program) addCommand() *cobra.Command {

@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"tokcast/catalog"
-	"tokcast/internal/hollow"
-	"tokcast/internal/hub"
-	"tokcast/internal/store"
+	"tokcast/internal/base/store"
+	"tokcast/internal/model/hub"
+	"tokcast/internal/model/synthetic"
 )
 
 func writePirate(t *testing.T) (path string, size int64) {
@@ -22,7 +22,7 @@ func writePirate(t *testing.T) (path string, size int64) {
 	quant, _ := catalog.FindQuant("Q5_K_M")
 	model := *base
 	model.Name, path = "Pirate", filepath.Join(t.TempDir(), "Pirate 海盗-Q5_K_M.gguf")
-	if err := hollow.Write(path, &model, hollow.Options{Architecture: "qwen3", Quant: quant}); err != nil {
+	if err := synthetic.Write(path, &model, synthetic.Options{Architecture: "qwen3", Quant: quant}); err != nil {
 		t.Fatal(err)
 	}
 	info, err := os.Stat(path)

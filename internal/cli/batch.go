@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"tokcast/internal/settings"
+	"tokcast/internal/forecast/settings"
 )
 
 // longestLine is the most bytes in a request, which is far more than every key needs.

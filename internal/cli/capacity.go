@@ -9,9 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"tokcast/estimator"
-	"tokcast/internal/capacity"
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
+	"tokcast/internal/base/text"
+	"tokcast/internal/feature/capacity"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/forecast/settings"
 )
 
 func (p *program) capacityCommand() *cobra.Command {
@@ -95,7 +96,7 @@ func (p page) capacity(plan *capacity.Plan, other *capacity.Substitute) {
 	p.table(sweepTable(plan))
 	command := plan.Command()
 	p.heading("Run it")
-	fmt.Fprintln(p.out, indent+report.Printable(command.Line))
+	fmt.Fprintln(p.out, indent+text.Printable(command.Line))
 	for _, note := range command.Notes {
 		p.hanging(indent, note)
 	}

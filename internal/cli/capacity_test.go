@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"tokcast/internal/capacity"
+	"tokcast/internal/feature/capacity"
 )
 
 func TestCapacityJSON(t *testing.T) {

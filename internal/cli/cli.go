@@ -18,18 +18,18 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/hwdetect"
-	"tokcast/internal/hub"
-	"tokcast/internal/installed"
-	"tokcast/internal/library"
-	"tokcast/internal/machines"
-	"tokcast/internal/prices"
-	"tokcast/internal/report"
-	"tokcast/internal/runs"
-	"tokcast/internal/runtimes"
-	"tokcast/internal/settings"
-	"tokcast/internal/speedtest"
-	"tokcast/internal/store"
-	"tokcast/internal/version"
+	"tokcast/internal/base/store"
+	"tokcast/internal/base/text"
+	"tokcast/internal/base/version"
+	"tokcast/internal/feature/installed"
+	"tokcast/internal/feature/measure"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/machines"
+	"tokcast/internal/machine/prices"
+	"tokcast/internal/machine/speedtest"
+	"tokcast/internal/model/hub"
+	"tokcast/internal/model/library"
+	runtimes "tokcast/internal/runtime"
 )
 
 // World is what the commands can reach outside the program.
@@ -71,7 +71,7 @@ type program struct {
 	json bool
 
 	home      settings.Home
-	runs      *runs.Book
+	runs      *measure.Book
 	finder    runtimes.Finder
 	library   *machines.Library
 	models    *library.Library
@@ -97,7 +97,7 @@ func Run(ctx context.Context, args []string, world World) int {
 	p.prices = prices.Open(world.Store)
 	p.home = p.library.Home()
 	p.home.Model = p.models.Find
-	p.runs, p.finder = runs.Open(world.Store, p.home), world.Runtimes
+	p.runs, p.finder = measure.Open(world.Store, p.home), world.Runtimes
 	p.home = p.runs.Home()
 	root := p.newRoot()
 	root.SetArgs(joinSwitches(args))
@@ -160,7 +160,7 @@ func refuseUnknownCommand(root *cobra.Command, args []string) error {
 }
 
 // tell writes one line to standard error.
-func (p *program) tell(text string) { fmt.Fprintln(p.err, "tokcast-cli:", report.Printable(text)) }
+func (p *program) tell(message string) { fmt.Fprintln(p.err, "tokcast-cli:", text.Printable(message)) }
 
 // lineEncoder writes one value on each line.
 func lineEncoder(out io.Writer) *json.Encoder {

@@ -17,7 +17,7 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/hwdetect"
-	"tokcast/internal/speedtest"
+	"tokcast/internal/machine/speedtest"
 )
 
 // computer stands in for detection: a card beside 32 GiB of RAM.

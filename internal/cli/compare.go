@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"tokcast/catalog"
-	"tokcast/internal/compare"
-	"tokcast/internal/export"
-	"tokcast/internal/settings"
+	"tokcast/internal/feature/compare"
+	"tokcast/internal/feature/export"
+	"tokcast/internal/forecast/settings"
 )
 
 // compareFlags are what compare was given.

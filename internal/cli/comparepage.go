@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"tokcast/internal/compare"
-	"tokcast/internal/report"
+	"tokcast/internal/feature/compare"
+	"tokcast/internal/forecast/report"
 )
 
 func printComparison(p page, c *compare.Comparison) {

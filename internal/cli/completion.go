@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tokcast/catalog"
-	"tokcast/internal/settings"
+	"tokcast/internal/forecast/settings"
 )
 
 // offer lists the names that begin with what was typed.

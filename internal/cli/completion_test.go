@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"tokcast/catalog"
-	"tokcast/internal/version"
+	"tokcast/internal/base/version"
 )
 
 func printed(t *testing.T, args ...string) string {

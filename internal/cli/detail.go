@@ -8,8 +8,9 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/estimator"
-	"tokcast/internal/measured"
-	"tokcast/internal/report"
+	"tokcast/internal/base/text"
+	"tokcast/internal/forecast/measured"
+	"tokcast/internal/forecast/report"
 )
 
 // detail prints one estimate, with the parts of the window's detail pane.
@@ -224,7 +225,7 @@ func (d detail) measurements() {
 func (d detail) command() {
 	command := report.CommandFor(d.x)
 	d.heading("Run it")
-	fmt.Fprintln(d.out, indent+report.Printable(command.Line))
+	fmt.Fprintln(d.out, indent+text.Printable(command.Line))
 	for _, note := range command.Notes {
 		d.hanging(indent, note)
 	}

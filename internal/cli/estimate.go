@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tokcast/internal/settings"
+	"tokcast/internal/forecast/settings"
 )
 
 func (p *program) estimateCommand() *cobra.Command {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tokcast/internal/export"
-	"tokcast/internal/settings"
+	"tokcast/internal/feature/export"
+	"tokcast/internal/forecast/settings"
 )
 
 // exportFlags ask for a result as a file's contents.

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"tokcast/internal/settings"
+	"tokcast/internal/forecast/settings"
 )
 
 // switches are the settings that mean "on" where they stand alone.

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"tokcast/internal/golden"
+	"tokcast/internal/dev/golden"
 )
 
 // commands lists a command and all those under it.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"tokcast/catalog"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
 )
 
 // shown writes a figure that may be unknown.

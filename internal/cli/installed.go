@@ -9,10 +9,11 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/estimator"
-	"tokcast/internal/installed"
-	"tokcast/internal/listing"
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
+	"tokcast/internal/base/text"
+	"tokcast/internal/feature/installed"
+	"tokcast/internal/forecast/listing"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/forecast/settings"
 )
 
 // holdings are the installed models that were asked for, with their forecasts.
@@ -131,14 +132,14 @@ func printHolding(p page, f installed.Forecast) {
 	p.heading(f.Name() + " is " + f.Model.Name + " " + f.Quant.Name + ".")
 	// Paths and commands are for copying, and so are not wrapped.
 	for _, from := range f.Sources {
-		fmt.Fprintf(p.out, "  %s: %s\n", from.Tool, report.Printable(from.Path))
+		fmt.Fprintf(p.out, "  %s: %s\n", from.Tool, text.Printable(from.Path))
 	}
 	if f.Estimate == nil {
 		return
 	}
 	p.hanging("  ", report.Verdict(&f.Estimate.Summary))
 	if f.Estimate.Fit != estimator.NoFit {
-		fmt.Fprintln(p.out, " ", report.Printable(f.Command.Line))
+		fmt.Fprintln(p.out, " ", text.Printable(f.Command.Line))
 	}
 	for _, note := range slices.Concat(f.Command.Notes, f.Model.Source.Assumptions) {
 		p.hanging("  - ", note)

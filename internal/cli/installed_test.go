@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"tokcast/catalog"
-	"tokcast/internal/hollow"
-	"tokcast/internal/installed"
+	"tokcast/internal/feature/installed"
+	"tokcast/internal/model/synthetic"
 )
 
 // runInstalled runs commands in a home folder where LM Studio has a model and a bad file.
@@ -22,7 +22,7 @@ func runInstalled(t *testing.T) func(line string) string {
 	model, _ := catalog.FindModel("Qwen/Qwen3-8B")
 	quant, _ := catalog.FindQuant("Q2_K")
 	if err := cmp.Or(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, "bad\u202e.gguf"), []byte("<html>"), 0o600),
-		hollow.Write(filepath.Join(dir, "small\u009b.gguf"), model, hollow.Options{Architecture: "qwen3", Quant: quant})); err != nil {
+		synthetic.Write(filepath.Join(dir, "small\u009b.gguf"), model, synthetic.Options{Architecture: "qwen3", Quant: quant})); err != nil {
 		t.Fatal(err)
 	}
 	return func(line string) string {

@@ -5,9 +5,9 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/estimator"
-	"tokcast/internal/installed"
-	"tokcast/internal/listing"
-	"tokcast/internal/settings"
+	"tokcast/internal/feature/installed"
+	"tokcast/internal/forecast/listing"
+	"tokcast/internal/forecast/settings"
 )
 
 // onDisk follows the name of a model or quantization that is installed.

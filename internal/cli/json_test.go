@@ -10,7 +10,7 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/estimator"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
 )
 
 func estimate(t *testing.T, line string) estimateJSON {

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"tokcast/catalog"
-	"tokcast/internal/listing"
-	"tokcast/internal/settings"
+	"tokcast/internal/forecast/listing"
+	"tokcast/internal/forecast/settings"
 )
 
 // listFlags choose the rows of a list of models, and their order.

@@ -10,9 +10,9 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/hwdetect"
-	"tokcast/internal/machines"
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/machines"
 )
 
 func (p *program) machineCommand() *cobra.Command {

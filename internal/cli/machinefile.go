@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tokcast/internal/machines"
-	"tokcast/internal/settings"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/machines"
 )
 
 func (p *program) exportCommand() *cobra.Command {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/shlex"
 
-	"tokcast/internal/manual"
+	"tokcast/internal/dev/manual"
 )
 
 // placeholders are the manual's words for what a reader fills in.

@@ -13,14 +13,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tokcast/internal/runs"
-	"tokcast/internal/runtimes"
-	"tokcast/internal/settings"
+	"tokcast/internal/feature/measure"
+	"tokcast/internal/forecast/settings"
+	runtimes "tokcast/internal/runtime"
 )
 
 // measureFlags holds values as they were typed.
 type measureFlags struct {
-	runs.Told
+	measure.Told
 	address, prompt, answer, repeats, timeout string
 }
 
@@ -62,7 +62,7 @@ that is loaded. The flags for hardware and placement describe the run, and chang
 }
 
 // addTold gives a command the flags that describe a run.
-func addTold(cmd *cobra.Command, told *runs.Told) {
+func addTold(cmd *cobra.Command, told *measure.Told) {
 	cmd.Flags().StringVar(&told.Model, "as", "", "the `model` that it is, where the runtime's name for it does not tell")
 	cmd.Flags().StringVar(&told.Settings.Quant, "quant", "", "its `quantization`, where the runtime does not tell")
 	addSettings(cmd, &told.Settings, settings.OfMachine)
@@ -91,7 +91,7 @@ func (f *measureFlags) plan() (plan runtimes.Plan, err error) {
 	return plan, err
 }
 
-func (p *program) timeModel(ctx context.Context, name string, f measureFlags) (none runs.Entry, err error) {
+func (p *program) timeModel(ctx context.Context, name string, f measureFlags) (none measure.Entry, err error) {
 	plan, err := f.plan()
 	if err != nil {
 		return none, err
@@ -104,7 +104,7 @@ func (p *program) timeModel(ctx context.Context, name string, f measureFlags) (n
 	if err != nil {
 		return none, failureUnless(!errors.Is(err, runtimes.ErrNoModels), err)
 	}
-	request := runs.Request{
+	request := measure.Request{
 		Server: offer.Server, Model: offer.Model, Plan: plan, Told: f.Told,
 		OnBattery: func() bool { return p.readings().Now().OnBattery.Value },
 	}
@@ -118,7 +118,7 @@ func (p *program) timeModel(ctx context.Context, name string, f measureFlags) (n
 			fmt.Fprintf(p.err, "%3.0f%%  %s\n", 100*now.Fraction, stage)
 		}
 	})
-	return e, failureUnless(err == nil || errors.As(err, new(runs.WrongError)), err)
+	return e, failureUnless(err == nil || errors.As(err, new(measure.WrongError)), err)
 }
 
 func failureUnless(wrongCall bool, err error) error {

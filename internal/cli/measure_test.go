@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"tokcast/internal/runs"
-	"tokcast/internal/runtimes"
-	"tokcast/internal/runtimes/replay"
+	"tokcast/internal/dev/replay"
+	"tokcast/internal/feature/measure"
+	runtimes "tokcast/internal/runtime"
 )
 
 // desk runs commands on one store, with its own servers at the usual addresses.
@@ -34,7 +34,7 @@ func (d desk) expect(status int, in, line string, wanted ...string) string {
 }
 
 func TestMeasureReplaysOllama(t *testing.T) {
-	data, err := os.ReadFile("../runtimes/testdata/ollama.txtar")
+	data, err := os.ReadFile("../runtime/testdata/ollama.txtar")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -44,7 +44,7 @@ func TestMeasureReplaysOllama(t *testing.T) {
 	d.expect(wrongCall, "", "measure --address ftp://x", "is no address")
 	d.expect(succeeded, "", "measure --repeats 2", "Q4_K_M, 4K context, on NVIDIA RTX 4070", "with Ollama 0.24.0", "Load 1.4 s", "Generation 6.5 tok/s", "ITL P99", "Gaps between", "Run 2 of 2")
 	d.expect(wrongCall, "", "measure huge", "small:latest")
-	var run runs.EntryJSON
+	var run measure.EntryJSON
 	if err := json.Unmarshal([]byte(d.expect(succeeded, "", "measure show 1 --json")), &run); err != nil || run.Forecast.Fit != "cpu" || len(run.Measured.Gaps.Series) < 30 {
 		t.Errorf("%+v: %v", run, err)
 	}

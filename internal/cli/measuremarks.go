@@ -3,7 +3,7 @@ package cli
 import (
 	"fmt"
 
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
 )
 
 // printCalibration says how many of the listed speeds this computer's runs bear on.

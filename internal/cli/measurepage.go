@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"tokcast/estimator"
-	"tokcast/internal/report"
-	"tokcast/internal/runs"
-	"tokcast/internal/runtimes"
+	"tokcast/internal/feature/measure"
+	"tokcast/internal/forecast/report"
+	runtimes "tokcast/internal/runtime"
 )
 
-func (p *program) printRun(e runs.Entry) error {
+func (p *program) printRun(e measure.Entry) error {
 	if p.json {
 		return printJSON(p, e.JSON())
 	}
@@ -36,14 +36,14 @@ func (p *program) printRun(e runs.Entry) error {
 	if gaps := e.Timing.Gaps; len(gaps) > 0 {
 		out.heading("Gaps between tokens, from the first to the last")
 		fmt.Fprint(p.out, gapPlot(gaps))
-		out.hanging(indent, report.Stutter(gaps))
+		out.hanging(indent, measure.Stutter(gaps))
 	}
 	out.bullets("Notes", e.Notes())
 	out.heading(e.Standing() + " " + nextStep(&e))
 	return nil
 }
 
-func nextStep(e *runs.Entry) string {
+func nextStep(e *measure.Entry) string {
 	switch {
 	case e.Model.Cloud:
 		return ""
@@ -78,13 +78,13 @@ func gapPlot(gaps runtimes.Gaps) string {
 	return plot.String()
 }
 
-func (p *program) printRuns(entries []runs.Entry, none string) error {
+func (p *program) printRuns(entries []measure.Entry, none string) error {
 	if p.json {
-		all := []runs.EntryJSON{}
+		all := []measure.EntryJSON{}
 		for _, e := range entries {
 			all = append(all, e.JSON())
 		}
-		return printJSON(p, map[string][]runs.EntryJSON{"runs": all})
+		return printJSON(p, map[string][]measure.EntryJSON{"runs": all})
 	}
 	out := page{p.out}
 	if len(entries) == 0 {
@@ -106,7 +106,7 @@ func (p *program) printRuns(entries []runs.Entry, none string) error {
 	return nil
 }
 
-func speedsInWords(e *runs.Entry) (text string) {
+func speedsInWords(e *measure.Entry) (text string) {
 	for _, r := range e.Rows() {
 		switch {
 		case !strings.HasSuffix(r.Measured, "tok/s"):

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tokcast/internal/runs"
+	"tokcast/internal/feature/measure"
 )
 
 func (p *program) importRunsCommand() *cobra.Command {
-	var told runs.Told
+	var told measure.Told
 	cmd := &cobra.Command{
 		Use: "import [FILE]", Args: takes(0, 1),
 		Short: "Keep llama-bench's results, as JSON or a table, from a file or standard input",
@@ -30,7 +30,7 @@ taken to be this computer's unless they name other hardware, or --machine or --g
 				in, name = file, args[0]
 			}
 			imported, err := p.runs.Import(in, told)
-			if errors.As(err, new(runs.WrongError)) {
+			if errors.As(err, new(measure.WrongError)) {
 				return fmt.Errorf("%s cannot be imported: %w", name, err)
 			}
 			if err != nil {

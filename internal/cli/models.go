@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"tokcast/catalog"
-	"tokcast/internal/listing"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/listing"
+	"tokcast/internal/forecast/report"
 )
 
 func (p *program) modelsCommand() *cobra.Command {

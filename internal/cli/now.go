@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"tokcast/estimator"
-	"tokcast/internal/machines"
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/machines"
 )
 
 // moment gives the second answer. It is empty for any machine but this computer.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"tokcast/internal/report"
+	"tokcast/internal/base/text"
 )
 
 // pageWidth is the most columns on a line.
@@ -24,8 +24,8 @@ func (p page) blank() { fmt.Fprintln(p.out) }
 func (p page) text(text string) { p.hanging("", text) }
 
 // hanging writes a paragraph after a lead, and indents its other lines as far.
-func (p page) hanging(lead, text string) {
-	for _, line := range wrap(report.Printable(text), pageWidth-width(lead)) {
+func (p page) hanging(lead, paragraph string) {
+	for _, line := range wrap(text.Printable(paragraph), pageWidth-width(lead)) {
 		fmt.Fprintln(p.out, strings.TrimRight(lead+line, " "))
 		lead = strings.Repeat(" ", width(lead))
 	}

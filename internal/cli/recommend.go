@@ -9,10 +9,10 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/estimator"
-	"tokcast/internal/installed"
-	"tokcast/internal/listing"
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
+	"tokcast/internal/feature/installed"
+	"tokcast/internal/forecast/listing"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/forecast/settings"
 )
 
 // recommendation is a ranking, and the rows of it that were asked for.

@@ -4,7 +4,7 @@ import (
 	"github.com/sourcegraph/conc/iter"
 
 	"tokcast/estimator"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
 )
 
 type recommendationJSON struct {

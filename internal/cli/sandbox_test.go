@@ -12,11 +12,11 @@ import (
 	"testing"
 
 	"tokcast/catalog"
-	"tokcast/internal/hollow"
-	"tokcast/internal/hub"
-	"tokcast/internal/installed"
-	"tokcast/internal/runtimes"
-	"tokcast/internal/runtimes/replay"
+	"tokcast/internal/dev/replay"
+	"tokcast/internal/feature/installed"
+	"tokcast/internal/model/hub"
+	"tokcast/internal/model/synthetic"
+	runtimes "tokcast/internal/runtime"
 )
 
 // sandbox is a user's computer in which every command has something to work on.
@@ -34,7 +34,7 @@ const (
 
 func newSandbox(t *testing.T) sandbox {
 	t.Helper()
-	replies, err := os.ReadFile("../runtimes/testdata/ollama.txtar")
+	replies, err := os.ReadFile("../runtime/testdata/ollama.txtar")
 	s := sandbox{t: t, home: t.TempDir(), ollama: replay.Serve(t, string(replies)).URL}
 	t.Chdir(s.home)
 	t.Setenv("HOME", s.home)
@@ -42,7 +42,7 @@ func newSandbox(t *testing.T) sandbox {
 	quant, _ := catalog.FindQuant("Q5_K_M")
 	const studio = ".lmstudio/models/unsloth/Qwen3-8B-GGUF"
 	for _, dir := range []string{"Downloads", studio} {
-		err = cmp.Or(err, os.MkdirAll(dir, 0o700), hollow.Write(filepath.Join(dir, sampleName), model, hollow.Options{Architecture: "qwen3", Quant: quant}))
+		err = cmp.Or(err, os.MkdirAll(dir, 0o700), synthetic.Write(filepath.Join(dir, sampleName), model, synthetic.Options{Architecture: "qwen3", Quant: quant}))
 	}
 	if err := cmp.Or(err, os.WriteFile(studio+"/bad.gguf", []byte("<html>"), 0o600), os.WriteFile("bench.md", []byte(benchTable), 0o600)); err != nil {
 		t.Fatal(err)

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tokcast/internal/prices"
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
-	"tokcast/internal/shop"
+	"tokcast/internal/feature/shop"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/prices"
 )
 
 func (p *program) shopCommand() *cobra.Command {

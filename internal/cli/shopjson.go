@@ -3,9 +3,9 @@ package cli
 import (
 	"tokcast/catalog"
 	"tokcast/estimator"
-	"tokcast/internal/prices"
-	"tokcast/internal/report"
-	"tokcast/internal/shop"
+	"tokcast/internal/feature/shop"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/machine/prices"
 )
 
 type shopJSON struct {

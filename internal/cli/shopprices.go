@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"tokcast/catalog"
-	"tokcast/internal/prices"
-	"tokcast/internal/settings"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/prices"
 )
 
 // typedPrices tells of a damaged file, and goes on with the catalog's prices.

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"tokcast/catalog"
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
-	"tokcast/internal/shop"
+	"tokcast/internal/feature/shop"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/forecast/settings"
 )
 
 func (p *program) upgradeCommand() *cobra.Command {

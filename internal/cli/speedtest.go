@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"tokcast/catalog"
-	"tokcast/internal/host"
-	"tokcast/internal/machines"
-	"tokcast/internal/settings"
-	"tokcast/internal/speedtest"
+	"tokcast/internal/base/host"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/machines"
+	"tokcast/internal/machine/speedtest"
 )
 
 // speedTestOffer is "" unless a test would replace a guess, or a doubtful measurement.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"tokcast/internal/speedtest"
+	"tokcast/internal/machine/speedtest"
 )
 
 func TestACancelledSpeedTestStoresNothing(t *testing.T) {

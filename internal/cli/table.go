@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"tokcast/internal/report"
+	"tokcast/internal/base/text"
 )
 
 // column has a title, unless its table has no header.
@@ -42,7 +42,7 @@ func newTable(indent string, columns ...column) *table {
 func (t *table) add(cells ...string) {
 	row := make([]string, len(t.columns))
 	for i, cell := range cells {
-		row[i] = report.Printable(cell)
+		row[i] = text.Printable(cell)
 	}
 	t.rows = append(t.rows, row)
 }

@@ -7,8 +7,8 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/catalog"
 	"tokcast/hwdetect"
-	"tokcast/internal/speedtest"
-	"tokcast/internal/store"
+	"tokcast/internal/base/store"
+	"tokcast/internal/machine/speedtest"
 )
 
 // Computer is a state.Computer with given readings.

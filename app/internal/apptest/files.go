@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"tokcast/catalog"
-	"tokcast/internal/hollow"
+	"tokcast/internal/model/synthetic"
 )
 
 // Must ends the test on an error.
@@ -30,6 +30,6 @@ func WriteLlama(t testing.TB, dir, name, quant string) string {
 	Must(t, err)
 	path := filepath.Join(dir, filepath.Base(model.ID)+"-"+quant+".gguf")
 	Must(t, os.MkdirAll(dir, 0o750))
-	Must(t, hollow.Write(path, &model, hollow.Options{Architecture: "llama", Quant: q}))
+	Must(t, synthetic.Write(path, &model, synthetic.Options{Architecture: "llama", Quant: q}))
 	return path
 }

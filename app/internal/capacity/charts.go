@@ -7,8 +7,8 @@ import (
 
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/capacity"
-	"tokcast/internal/report"
+	"tokcast/internal/feature/capacity"
+	"tokcast/internal/forecast/report"
 )
 
 // charts are the plots against load, and the timeline.

@@ -9,7 +9,7 @@ import (
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
 	"tokcast/estimator"
-	"tokcast/internal/report"
+	"tokcast/internal/base/text"
 )
 
 // controls is the top of the screen: the machine, the model and the work, which all screens share.
@@ -59,7 +59,7 @@ func (c *controls) update() {
 	x := result.Estimate
 	c.machine.Show(result.Settings, &x.Machine)
 	c.work.Show(result.Estimator.Workload())
-	c.model.Set(widgets.Shorten(report.Printable(x.Model.Name), look.Body, widest), nil)
+	c.model.Set(widgets.Shorten(text.Printable(x.Model.Name), look.Body, widest), nil)
 	c.quants, c.quant.Options = nil, nil
 	if entry := result.EntryOf(x.Model); entry != nil {
 		for _, s := range entry.All {

@@ -12,9 +12,9 @@ import (
 
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/capacity"
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
+	"tokcast/internal/feature/capacity"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/forecast/settings"
 )
 
 // The slider's positions.

@@ -6,7 +6,7 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
 	"tokcast/estimator"
-	"tokcast/internal/capacity"
+	"tokcast/internal/feature/capacity"
 )
 
 // offer names a model that would serve the load where the chosen one does not.

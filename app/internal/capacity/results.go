@@ -9,8 +9,9 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
 	"tokcast/estimator"
-	"tokcast/internal/capacity"
-	"tokcast/internal/report"
+	"tokcast/internal/base/text"
+	"tokcast/internal/feature/capacity"
+	"tokcast/internal/forecast/report"
 )
 
 // results shows a plan: the answer, then the figures, the charts and the command.
@@ -80,7 +81,7 @@ func (r *results) show(plan *capacity.Plan, err error) {
 	r.answer.Set(strings.Replace(plan.Answer(), "; ", ";\n", 1))
 	r.verdict.Set(plan.Verdict())
 	r.why.Set(plan.Why())
-	r.label.Set(report.Printable(plan.Label()))
+	r.label.Set(text.Printable(plan.Label()))
 	r.warnings.Set(plan.Warnings()...)
 	r.showFigures(plan)
 	r.charts.show(plan)

@@ -10,7 +10,7 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/estimator"
-	"tokcast/internal/capacity"
+	"tokcast/internal/feature/capacity"
 )
 
 const margin = 12

@@ -11,8 +11,8 @@ import (
 	"tokcast/app/internal/apptest"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
-	"tokcast/internal/capacity"
-	"tokcast/internal/settings"
+	"tokcast/internal/feature/capacity"
+	"tokcast/internal/forecast/settings"
 )
 
 func open(t *testing.T, width, height float32) *Screen {

@@ -3,8 +3,8 @@ package capacity
 import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/capacity"
-	"tokcast/internal/report"
+	"tokcast/internal/feature/capacity"
+	"tokcast/internal/forecast/report"
 )
 
 // waits is the table of waiting times, in which every name explains itself.

@@ -9,11 +9,11 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
-	"tokcast/internal/compare"
-	"tokcast/internal/machines"
-	"tokcast/internal/prices"
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
+	"tokcast/internal/feature/compare"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/machines"
+	"tokcast/internal/machine/prices"
 )
 
 // board holds what is compared, under the controls that the side-by-side view

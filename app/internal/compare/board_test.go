@@ -14,9 +14,9 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
-	"tokcast/internal/compare"
-	"tokcast/internal/machines"
-	"tokcast/internal/settings"
+	"tokcast/internal/feature/compare"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/machines"
 )
 
 type buyer struct {

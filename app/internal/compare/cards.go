@@ -6,8 +6,9 @@ import (
 
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/compare"
-	"tokcast/internal/report"
+	"tokcast/internal/base/text"
+	"tokcast/internal/feature/compare"
+	"tokcast/internal/forecast/report"
 )
 
 // cards is the row of machines, which is also the legend of every chart.
@@ -48,7 +49,7 @@ func (c *cards) update() {
 		if one.color = look.Machine(choice.Color); b.comparison != nil {
 			one.name, one.parts = b.comparison.Machines[i].Name, b.comparison.Machines[i].Parts()
 		} else if hardware, err := choice.Entrant().Hardware(b.state.Home()); err == nil {
-			one.name, one.parts = report.Printable(hardware.Name), report.Hardware(&hardware)
+			one.name, one.parts = text.Printable(hardware.Name), report.Hardware(&hardware)
 		}
 		one.Refresh()
 	}

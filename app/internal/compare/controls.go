@@ -10,9 +10,10 @@ import (
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
 	"tokcast/estimator"
-	"tokcast/internal/compare"
-	"tokcast/internal/export"
-	"tokcast/internal/report"
+	"tokcast/internal/base/text"
+	"tokcast/internal/feature/compare"
+	"tokcast/internal/feature/export"
+	"tokcast/internal/forecast/report"
 )
 
 // controls is the top of the board: the models, the runtime and the work.
@@ -105,7 +106,7 @@ func (c *controls) update() {
 		return
 	}
 	c.work.Show(result.Estimator.Workload())
-	c.model.Set(widgets.Shorten(report.Printable(b.models[b.current].Name), look.Body, widest), nil)
+	c.model.Set(widgets.Shorten(text.Printable(b.models[b.current].Name), look.Body, widest), nil)
 	c.listQuants()
 }
 

@@ -10,10 +10,10 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
-	"tokcast/internal/compare"
-	"tokcast/internal/machines"
-	"tokcast/internal/prices"
-	"tokcast/internal/report"
+	"tokcast/internal/base/text"
+	"tokcast/internal/feature/compare"
+	"tokcast/internal/machine/machines"
+	"tokcast/internal/machine/prices"
 )
 
 // costForm takes the user's own price and power for a machine or its parts.
@@ -49,7 +49,7 @@ func fieldsFor[T ~float64](f *costForm, lines []prices.Line[T], whole prices.Ite
 	var cells []fyne.CanvasObject
 	for _, line := range lines {
 		field := costField{entry: widgets.NewEntry("unknown", nil), keep: func(text string) error { return set(line.Item, text) }}
-		label := report.Printable(line.Item.String())
+		label := text.Printable(line.Item.String())
 		switch {
 		case line.Item == whole:
 			label = "The whole computer"

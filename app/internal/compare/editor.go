@@ -12,9 +12,9 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
-	"tokcast/internal/compare"
-	"tokcast/internal/machines"
-	"tokcast/internal/settings"
+	"tokcast/internal/feature/compare"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/machines"
 )
 
 // editor is the form that adds, changes or removes a machine.

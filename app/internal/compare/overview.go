@@ -7,8 +7,8 @@ import (
 
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/compare"
-	"tokcast/internal/report"
+	"tokcast/internal/base/text"
+	"tokcast/internal/feature/compare"
 )
 
 // overview has a row for each of several models, and chooses the one in view.
@@ -44,7 +44,7 @@ func (o *overview) show(c *compare.Comparison) {
 
 func (o *overview) cells(row int) []widgets.Cell {
 	round := o.comparison.Rounds[row]
-	cells := []widgets.Cell{{Text: report.Printable(round.Model.Name)}}
+	cells := []widgets.Cell{{Text: text.Printable(round.Model.Name)}}
 	if len(round.Differences()) == 0 {
 		cells[0].Note = round.Results[0].Quant.Name
 	}

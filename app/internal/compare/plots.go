@@ -6,8 +6,8 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
 	"tokcast/estimator"
-	"tokcast/internal/compare"
-	"tokcast/internal/report"
+	"tokcast/internal/feature/compare"
+	"tokcast/internal/forecast/report"
 )
 
 // plots shows how the machines fare as the context fills.

@@ -14,8 +14,8 @@ import (
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
 	"tokcast/estimator"
-	"tokcast/internal/compare"
-	"tokcast/internal/report"
+	"tokcast/internal/feature/compare"
+	"tokcast/internal/forecast/report"
 )
 
 // race plays the same prompt on every machine at once.

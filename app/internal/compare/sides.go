@@ -8,8 +8,8 @@ import (
 
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/compare"
-	"tokcast/internal/report"
+	"tokcast/internal/feature/compare"
+	"tokcast/internal/forecast/report"
 )
 
 // sides is the machines side by side: the verdict, the figures and the charts.

@@ -7,7 +7,7 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
 	"tokcast/estimator"
-	"tokcast/internal/compare"
+	"tokcast/internal/feature/compare"
 )
 
 // track draws the race's lanes at a moment.

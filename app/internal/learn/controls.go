@@ -6,9 +6,9 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
+	"tokcast/app/internal/lessons"
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/lessons"
 )
 
 // controls shows a lesson's controls. One that stays on offer keeps its widget,

@@ -3,11 +3,11 @@ package learn
 import (
 	"fyne.io/fyne/v2"
 
+	"tokcast/app/internal/lessons"
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
 	"tokcast/estimator"
-	"tokcast/internal/lessons"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
 )
 
 // exhibit is the card with something to move or play.

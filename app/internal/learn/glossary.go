@@ -5,10 +5,10 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"tokcast/app/internal/lessons"
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/lessons"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
 )
 
 // glossary is the page that lists every term.

@@ -1,10 +1,10 @@
 package learn
 
 import (
+	"tokcast/app/internal/lessons"
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/lessons"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
 )
 
 // ladder draws a few cases as rows of bars, each column on its own scale.

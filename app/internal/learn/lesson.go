@@ -8,11 +8,11 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 
+	"tokcast/app/internal/lessons"
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/lessons"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
 )
 
 // progress is what the user has done in a lesson.

@@ -3,10 +3,10 @@ package learn
 import (
 	"strings"
 
+	"tokcast/app/internal/lessons"
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/lessons"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
 )
 
 // reading is the style of a lesson's text, a little larger than a table's.

@@ -8,10 +8,10 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"tokcast/app/internal/apptest"
+	"tokcast/app/internal/lessons"
 	"tokcast/catalog"
-	"tokcast/internal/lessons"
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/forecast/settings"
 )
 
 type fixture struct {

@@ -3,7 +3,7 @@ package look
 import (
 	"strconv"
 
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
 )
 
 // Machine is the colour of a compared machine, by its index in report.MachineColors.

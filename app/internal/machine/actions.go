@@ -14,9 +14,9 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
-	"tokcast/internal/machines"
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
+	"tokcast/internal/base/text"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/machines"
 )
 
 // actions are the buttons that make, name, remove and exchange machines.
@@ -111,7 +111,7 @@ func (a *actions) rename() {
 
 func (a *actions) delete() {
 	name := a.name()
-	form := widgets.NewForm("Delete “"+report.Printable(name)+"”?", "Delete", func(done func(error)) {
+	form := widgets.NewForm("Delete “"+text.Printable(name)+"”?", "Delete", func(done func(error)) {
 		a.changeAndShow("", func(l *machines.Library) error { return l.Delete(name) }, done)
 	}, widgets.NewParagraph("Its corrections go with it, and this cannot be undone. Export it first to keep a copy.", look.Body))
 	form.Open(a.anchor(), form.Cancel)
@@ -163,6 +163,6 @@ func (a *actions) exportTo(fileName string, file io.WriteCloser) {
 		a.state.Report(fmt.Errorf("%s was not written: %w", fileName, err))
 		return
 	}
-	a.exported.Set("Exported to " + report.Printable(fileName) + ".")
+	a.exported.Set("Exported to " + text.Printable(fileName) + ".")
 	a.resized()
 }

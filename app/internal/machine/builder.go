@@ -6,8 +6,8 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
-	"tokcast/internal/machines"
-	"tokcast/internal/settings"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/machines"
 )
 
 // builder is the form for a new machine. It shows what the typed parts come to.

@@ -6,7 +6,7 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
 )
 
 // forecast shows what the figures come to, for the model chosen on the Models screen.

@@ -8,7 +8,8 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
-	"tokcast/internal/report"
+	"tokcast/internal/base/text"
+	"tokcast/internal/forecast/report"
 )
 
 // rightNow shows what was free on this computer when it was last read.
@@ -31,7 +32,7 @@ func (n *rightNow) update(here bool) {
 	now, gpus := n.state.Moment(), n.state.Library().This().GPUs
 	facts := []widgets.Fact{free("Free RAM", now.FreeRAM, report.Memory)}
 	for i := range min(len(gpus), len(now.FreeGPU)) {
-		facts = append(facts, free("Free on "+report.Printable(gpus[i].Name), now.FreeGPU[i], report.Memory))
+		facts = append(facts, free("Free on "+text.Printable(gpus[i].Name), now.FreeGPU[i], report.Memory))
 	}
 	power := widgets.Fact{Name: "Power", Value: "unknown"}
 	if now.OnBattery.Value {

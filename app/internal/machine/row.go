@@ -12,9 +12,10 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
-	"tokcast/internal/machines"
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
+	"tokcast/internal/base/text"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/machines"
 )
 
 // The widths of a row's columns. The label has the rest.
@@ -129,7 +130,7 @@ func (r *row) Draw(p *widgets.Pen, width float32) float32 {
 	}
 	p.Term(widgets.Shorten(f.Label, look.Body, x-look.Tight), meaning, look.Body, 0, middle(look.Body))
 	if r.entry == nil && r.dropdown == nil {
-		p.Text(report.Printable(cmp.Or(f.Text, report.Unknown)), look.Body, x+entryPad, middle(look.Body))
+		p.Text(text.Printable(cmp.Or(f.Text, report.Unknown)), look.Body, x+entryPad, middle(look.Body))
 	}
 	p.Text(f.Unit, look.Caption, x+valueWidth+entryPad, middle(look.Caption))
 

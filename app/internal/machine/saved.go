@@ -8,8 +8,8 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
+	"tokcast/internal/base/text"
+	"tokcast/internal/forecast/settings"
 )
 
 // savedList leads to this computer and the saved machines.
@@ -26,7 +26,7 @@ func newSavedList(st *state.State) *savedList {
 		if row == 0 {
 			return []widgets.Cell{{Text: "This computer"}}
 		}
-		return []widgets.Cell{{Text: report.Printable(l.names[row])}}
+		return []widgets.Cell{{Text: text.Printable(l.names[row])}}
 	})
 	l.table.Header.Hide()
 	l.table.OnSelected = func(row int) { use(st, l.names[row]) }

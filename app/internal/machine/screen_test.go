@@ -16,10 +16,10 @@ import (
 	"tokcast/catalog"
 	"tokcast/estimator"
 	"tokcast/hwdetect"
-	"tokcast/internal/machines"
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
-	"tokcast/internal/speedtest"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/machines"
+	"tokcast/internal/machine/speedtest"
 )
 
 type fixture struct {

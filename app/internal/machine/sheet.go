@@ -9,9 +9,9 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/machines"
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
+	"tokcast/internal/base/text"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/machines"
 )
 
 // sheet shows a machine's figures, in a card for each part.
@@ -104,7 +104,7 @@ func (s *sheet) build(figures []machines.Figure) {
 	var lengths [2]int
 	for len(figures) > 0 {
 		part := figures[0].Part
-		objects := []fyne.CanvasObject{widgets.NewParagraph(report.Printable(part), look.Lead)}
+		objects := []fyne.CanvasObject{widgets.NewParagraph(text.Printable(part), look.Lead)}
 		for ; len(figures) > 0 && figures[0].Part == part; figures = figures[1:] {
 			r := newRow(s.state, s.name, figures[0], s.editable)
 			s.rows, objects = append(s.rows, r), append(objects, r.view)

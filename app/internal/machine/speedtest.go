@@ -10,9 +10,9 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
-	"tokcast/internal/speedtest"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/speedtest"
 )
 
 // speedTest runs the test, and tells how it went.

@@ -9,12 +9,11 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
-
 	"github.com/dustin/go-humanize/english"
 
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/runs"
+	"tokcast/internal/feature/measure"
 )
 
 // bench imports llama-bench's output, pasted or from a file.
@@ -49,13 +48,13 @@ func (b *bench) update() fyne.CanvasObject {
 
 func (b *bench) importText() {
 	text := b.text.Text
-	b.run(func(book *runs.Book, told runs.Told) (runs.Imported, error) {
+	b.run(func(book *measure.Book, told measure.Told) (measure.Imported, error) {
 		return book.Import(strings.NewReader(text), told)
 	})
 }
 
 func (b *bench) importFile(path string) {
-	b.run(func(book *runs.Book, told runs.Told) (imported runs.Imported, err error) {
+	b.run(func(book *measure.Book, told measure.Told) (imported measure.Imported, err error) {
 		file, err := os.Open(path)
 		if err != nil {
 			return imported, err
@@ -68,11 +67,11 @@ func (b *bench) importFile(path string) {
 	})
 }
 
-func (b *bench) run(read func(*runs.Book, runs.Told) (runs.Imported, error)) {
+func (b *bench) run(read func(*measure.Book, measure.Told) (measure.Imported, error)) {
 	told := b.origin.told()
 	told.Model = strings.TrimSpace(b.model.Text)
-	var imported runs.Imported
-	b.panel.state.ChangeRuns(func(book *runs.Book) (err error) {
+	var imported measure.Imported
+	b.panel.state.ChangeRuns(func(book *measure.Book) (err error) {
 		imported, err = read(book, told)
 		return err
 	}, func(err error) {
@@ -91,7 +90,7 @@ func (b *bench) run(read func(*runs.Book, runs.Told) (runs.Imported, error)) {
 	})
 }
 
-func outcome(imported runs.Imported) string {
+func outcome(imported measure.Imported) string {
 	text := "Imported " + english.Plural(len(imported.Entries), "test", "") + "."
 	if imported.Known > 0 {
 		text += " Left out, as stored already: " + english.Plural(imported.Known, "test", "") + "."

@@ -5,8 +5,8 @@ import (
 
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/runs"
-	"tokcast/internal/settings"
+	"tokcast/internal/feature/measure"
+	"tokcast/internal/forecast/settings"
 )
 
 // origin asks whose run it is, while the forecasts in view are for other hardware.
@@ -27,7 +27,7 @@ func (o *origin) update() {
 	widgets.ShowIf(o.view, !o.panel.state.Result().Settings.AsItIs())
 }
 
-func (o *origin) told() (told runs.Told) {
+func (o *origin) told() (told measure.Told) {
 	if !o.view.Visible() || o.choice.Selected == 0 {
 		return told
 	}

@@ -12,7 +12,7 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
 )
 
 const (

@@ -14,9 +14,9 @@ import (
 
 	"tokcast/app/internal/apptest"
 	"tokcast/catalog"
-	"tokcast/internal/runs"
-	"tokcast/internal/runtimes/replay"
-	"tokcast/internal/settings"
+	"tokcast/internal/dev/replay"
+	"tokcast/internal/feature/measure"
+	"tokcast/internal/forecast/settings"
 )
 
 type fixture struct {
@@ -54,7 +54,7 @@ func (f *fixture) expect(texts ...string) {
 
 func (f *fixture) expectRuns(want int) {
 	f.t.Helper()
-	if got := len(runs.Open(f.state.Store, f.state.Home()).Entries()); got != want {
+	if got := len(measure.Open(f.state.Store, f.state.Home()).Entries()); got != want {
 		f.t.Errorf("%d runs are stored, not %d", got, want)
 	}
 }

@@ -8,8 +8,8 @@ import (
 
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/report"
-	"tokcast/internal/runs"
+	"tokcast/internal/feature/measure"
+	"tokcast/internal/forecast/report"
 )
 
 // result sets one run beside its forecasts.
@@ -17,7 +17,7 @@ type result struct {
 	panel *Panel
 	// id is the run's. Where there is no such run, the latest is shown.
 	id   int
-	rows []report.MeasuredRow
+	rows []measure.Row
 
 	all, none, naming, gaps     *fyne.Container
 	title, standing, label      *widgets.Paragraph
@@ -68,7 +68,7 @@ func (r *result) update() fyne.CanvasObject {
 	if len(entries) == 0 {
 		return r.none
 	}
-	e := &entries[max(slices.IndexFunc(entries, func(e runs.Entry) bool { return e.ID == r.id }), 0)]
+	e := &entries[max(slices.IndexFunc(entries, func(e measure.Entry) bool { return e.ID == r.id }), 0)]
 	r.id, r.rows = e.ID, e.Rows()
 	r.title.Set(e.Title())
 	r.standing.Style.Color = standingColor(e)
@@ -84,17 +84,17 @@ func (r *result) update() fyne.CanvasObject {
 	return r.all
 }
 
-func standingColor(e *runs.Entry) look.Color {
+func standingColor(e *measure.Entry) look.Color {
 	if e.Excluded != "" {
 		return look.Caution
 	}
 	return look.Good
 }
 
-func (r *result) showGaps(e *runs.Entry) {
+func (r *result) showGaps(e *measure.Entry) {
 	gaps := e.Timing.Gaps
 	widgets.ShowIf(r.gaps, len(gaps) > 0)
-	r.stutter.Set(report.Stutter(gaps))
+	r.stutter.Set(measure.Stutter(gaps))
 	values := make([]float64, len(gaps))
 	for i, gap := range gaps {
 		values[i] = float64(gap)
@@ -121,7 +121,7 @@ func (r *result) cells(row int) []widgets.Cell {
 
 func (r *result) rename() {
 	id, name := r.id, r.name.Text
-	r.panel.state.ChangeRuns(func(b *runs.Book) error {
+	r.panel.state.ChangeRuns(func(b *measure.Book) error {
 		_, err := b.Name(id, name, "")
 		return err
 	}, func(err error) {
@@ -133,7 +133,7 @@ func (r *result) rename() {
 
 func (r *result) forget() {
 	id, title := r.id, r.title.Text
-	r.panel.state.ChangeRuns(func(b *runs.Book) error { return b.Forget(id) }, func(err error) {
+	r.panel.state.ChangeRuns(func(b *measure.Book) error { return b.Forget(id) }, func(err error) {
 		if r.problem.Set(widgets.Sentence(err)); err == nil {
 			r.panel.stored.tell("The run of " + title + " is forgotten, and no longer bears on any forecast.")
 			r.panel.Tabs.Choose(storedTab)

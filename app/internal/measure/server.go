@@ -14,9 +14,10 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/report"
-	"tokcast/internal/runs"
-	"tokcast/internal/runtimes"
+	"tokcast/internal/base/text"
+	"tokcast/internal/feature/measure"
+	"tokcast/internal/forecast/report"
+	runtimes "tokcast/internal/runtime"
 )
 
 // server finds the running servers, and times one of their models.
@@ -87,7 +88,7 @@ func (s *server) find() {
 	}, func(err error) {
 		var titles []string
 		for _, server := range servers {
-			titles = append(titles, report.Printable(server.Title()))
+			titles = append(titles, text.Printable(server.Title()))
 		}
 		if s.offers = runtimes.Offers(servers); err == nil && len(s.offers) == 0 {
 			err = fmt.Errorf("no model is on offer at %s; download or load one there first", strings.Join(titles, " or "))
@@ -102,7 +103,7 @@ func (s *server) cells(row int) []widgets.Cell {
 		return nil
 	}
 	o := s.offers[row]
-	name, size := widgets.Cell{Text: report.Printable(o.Model.Name)}, report.Unknown
+	name, size := widgets.Cell{Text: text.Printable(o.Model.Name)}, report.Unknown
 	if o.Model.Cloud {
 		name.Tag = "cloud"
 	} else if o.Model.Loaded {
@@ -111,8 +112,8 @@ func (s *server) cells(row int) []widgets.Cell {
 	if o.Model.Size > 0 {
 		size = report.Download(o.Model.Size)
 	}
-	where := widgets.Cell{Text: report.Printable(o.Server.Title()), Note: strings.TrimPrefix(o.Server.Address, "http://")}
-	return []widgets.Cell{name, {Text: cmp.Or(report.Printable(o.Model.Quant), report.Unknown), Color: look.Muted}, {Text: size}, where}
+	where := widgets.Cell{Text: text.Printable(o.Server.Title()), Note: strings.TrimPrefix(o.Server.Address, "http://")}
+	return []widgets.Cell{name, {Text: cmp.Or(text.Printable(o.Model.Quant), report.Unknown), Color: look.Muted}, {Text: size}, where}
 }
 
 func (s *server) measure() {
@@ -121,12 +122,12 @@ func (s *server) measure() {
 		return
 	}
 	st, chosen := s.panel.state, s.offers[s.table.Selected()]
-	request := runs.Request{Server: chosen.Server, Model: chosen.Model, Told: s.origin.told(), OnBattery: st.BatteryCheck()}
-	book, progress := st.Book(), s.progressInSteps(report.Printable(chosen.Model.Name))
+	request := measure.Request{Server: chosen.Server, Model: chosen.Model, Told: s.origin.told(), OnBattery: st.BatteryCheck()}
+	book, progress := st.Book(), s.progressInSteps(text.Printable(chosen.Model.Name))
 	s.stage.Set("Starting…")
 	s.progress.Set(0)
 	s.tell("", nil)
-	var entry runs.Entry
+	var entry measure.Entry
 	s.task.Start(st, func(ctx context.Context) (err error) {
 		entry, err = book.Measure(ctx, request, progress)
 		return err

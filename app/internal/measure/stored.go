@@ -5,20 +5,20 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
-
 	"github.com/dustin/go-humanize/english"
 
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
 	"tokcast/estimator"
-	"tokcast/internal/report"
-	"tokcast/internal/runs"
+	"tokcast/internal/base/text"
+	"tokcast/internal/feature/measure"
+	"tokcast/internal/forecast/report"
 )
 
 // stored lists the runs, and says which of them count.
 type stored struct {
 	panel           *Panel
-	entries         []runs.Entry
+	entries         []measure.Entry
 	all, some       *fyne.Container
 	table           *widgets.Table
 	undo            *widgets.Button
@@ -80,7 +80,7 @@ func (s *stored) cells(row int) []widgets.Cell {
 	e := &s.entries[row]
 	counts := "Yes"
 	if e.Excluded != "" {
-		counts = "No: " + report.Printable(e.Excluded)
+		counts = "No: " + text.Printable(e.Excluded)
 	}
 	return []widgets.Cell{
 		{Text: e.Title(), Note: string(e.Kind)},
@@ -99,7 +99,7 @@ func speedCell(speed estimator.TokensPerSecond) widgets.Cell {
 
 func (s *stored) forgetAll() {
 	form := widgets.NewForm("Forget "+english.Plural(len(s.entries), "run", "")+"?", "Forget", func(done func(error)) {
-		s.panel.state.ChangeRuns(func(b *runs.Book) error {
+		s.panel.state.ChangeRuns(func(b *measure.Book) error {
 			_, err := b.ForgetAll()
 			return err
 		}, done)

@@ -10,7 +10,7 @@ import (
 	"tokcast/app/internal/measure"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
-	"tokcast/internal/modelfile"
+	"tokcast/internal/model/modelfile"
 )
 
 // newActions makes the buttons that add a model and that measure one.

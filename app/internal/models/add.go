@@ -16,10 +16,11 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
-	"tokcast/internal/host"
-	"tokcast/internal/hub"
-	"tokcast/internal/modelfile"
-	"tokcast/internal/report"
+	"tokcast/internal/base/host"
+	"tokcast/internal/base/text"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/model/hub"
+	"tokcast/internal/model/modelfile"
 )
 
 const lookUp, keep = "Look up", "Add"
@@ -138,7 +139,7 @@ func (a *adder) lookUp(failed func(error)) {
 
 func (a *adder) show(found *hub.Found) {
 	a.found = found
-	a.title.Set(report.Printable(found.Model.Name))
+	a.title.Set(text.Printable(found.Model.Name))
 	a.about.Set(report.About(found.Model))
 	a.notes.Set(slices.Concat(found.Notes, found.Model.Source.Assumptions)...)
 	asked := -1
@@ -157,11 +158,11 @@ func (a *adder) cells(row int) []widgets.Cell {
 		return nil
 	}
 	f := a.found.Listing.Files[row]
-	name := widgets.Cell{Text: report.Printable(f.Path)}
+	name := widgets.Cell{Text: text.Printable(f.Path)}
 	if f.Shards > 1 {
 		name.Tag = fmt.Sprintf("%d parts", f.Shards)
 	}
-	return []widgets.Cell{name, {Text: report.Printable(f.Quant), Color: look.Muted}, {Text: report.Download(f.Size)}}
+	return []widgets.Cell{name, {Text: text.Printable(f.Quant), Color: look.Muted}, {Text: report.Download(f.Size)}}
 }
 
 // chosenQuant is that of the selected file, or nil for the recommended one.

@@ -13,11 +13,11 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"tokcast/app/internal/apptest"
-	"tokcast/internal/hub"
-	"tokcast/internal/installed"
-	"tokcast/internal/library"
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
+	"tokcast/internal/feature/installed"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/model/hub"
+	"tokcast/internal/model/library"
 )
 
 // atHome shows the screen on a computer with an RTX 4090, a store and this home folder.

@@ -6,8 +6,9 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
 	"tokcast/estimator"
-	"tokcast/internal/listing"
-	"tokcast/internal/report"
+	"tokcast/internal/base/text"
+	"tokcast/internal/forecast/listing"
+	"tokcast/internal/forecast/report"
 )
 
 // listOrders is what each of listColumns sorts by.
@@ -52,7 +53,7 @@ func (l *list) cells(row int) []widgets.Cell {
 	if s.Context != work.Context {
 		notes = append(notes, "at "+report.Context(s.Context))
 	}
-	name := widgets.Cell{Text: report.Printable(s.Model.Name), Tag: tag, Note: strings.Join(notes, ", ")}
+	name := widgets.Cell{Text: text.Printable(s.Model.Name), Tag: tag, Note: strings.Join(notes, ", ")}
 	return []widgets.Cell{
 		name,
 		{Text: s.Quant.Name, Color: look.Muted},

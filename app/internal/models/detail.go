@@ -6,7 +6,7 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
 )
 
 // tab is a page of the details. Only the one in view is kept up to date.

@@ -8,8 +8,8 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/estimator"
-	"tokcast/internal/listing"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/listing"
+	"tokcast/internal/forecast/report"
 )
 
 func (l *list) newFilters() fyne.CanvasObject {

@@ -12,9 +12,9 @@ import (
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
 	"tokcast/estimator"
-	"tokcast/internal/export"
-	"tokcast/internal/listing"
-	"tokcast/internal/report"
+	"tokcast/internal/feature/export"
+	"tokcast/internal/forecast/listing"
+	"tokcast/internal/forecast/report"
 )
 
 // list is the ranking, with its search and filters.

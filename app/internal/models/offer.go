@@ -9,7 +9,7 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/machines"
+	"tokcast/internal/machine/machines"
 )
 
 // offer proposes the speed test while this computer's RAM speed is a guess, or

@@ -8,8 +8,8 @@ import (
 
 	"tokcast/app/internal/apptest"
 	"tokcast/catalog"
-	"tokcast/internal/settings"
-	"tokcast/internal/speedtest"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/speedtest"
 )
 
 func on(t *testing.T, computer *apptest.Computer) *fixture {

@@ -9,8 +9,9 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/estimator"
-	"tokcast/internal/library"
-	"tokcast/internal/report"
+	"tokcast/internal/base/text"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/model/library"
 )
 
 // overview answers the three questions, and acts the answer out.
@@ -55,7 +56,7 @@ func (o *overview) show(result *state.Result) {
 	}
 	o.tips.Set(tips...)
 	widgets.ShowIf(o.advice, len(tips) > 0)
-	o.about.Set(report.About(x.Model), report.Printable(library.Origin(x.Model)))
+	o.about.Set(report.About(x.Model), text.Printable(library.Origin(x.Model)))
 	if widgets.ShowIf(o.turn, x.Timing != nil); x.Timing == nil {
 		o.player.Load(report.Script{})
 		return

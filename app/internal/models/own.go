@@ -12,9 +12,10 @@ import (
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
 	"tokcast/estimator"
-	"tokcast/internal/installed"
-	"tokcast/internal/library"
-	"tokcast/internal/report"
+	"tokcast/internal/base/text"
+	"tokcast/internal/feature/installed"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/model/library"
 )
 
 // own tells of a model that the user has added or installed, and otherwise takes no room.
@@ -46,14 +47,14 @@ func (o *own) show(result *state.Result) {
 	model, added := result.Estimate.Model, o.state.IsAdded(result.Estimate.Model)
 	var lines []string
 	if added {
-		lines = append(lines, "Added from "+report.Printable(library.Origin(model))+".")
+		lines = append(lines, "Added from "+text.Printable(library.Origin(model))+".")
 	}
 	if model.Source != nil && model.BaseModel != "" {
 		lines = append(lines, fineTune(model))
 	}
 	if model.Source != nil {
 		for _, assumed := range model.Source.Assumptions { // such as an architecture that is only approximated
-			lines = append(lines, report.Printable(assumed))
+			lines = append(lines, text.Printable(assumed))
 		}
 	}
 	o.next = nil
@@ -82,7 +83,7 @@ func fineTune(model *catalog.Model) string {
 	if model.Quality.Known {
 		quality = "inferred"
 	}
-	return "A fine-tune of " + report.Printable(model.BaseModel) + "; its quality is " + quality + "."
+	return "A fine-tune of " + text.Printable(model.BaseModel) + "; its quality is " + quality + "."
 }
 
 // isFile reports whether a model was read from an installed file.
@@ -109,7 +110,7 @@ func (o *own) confirmRemoval() {
 	if !o.state.IsAdded(model) {
 		return
 	}
-	form := widgets.NewForm("Remove “"+report.Printable(model.Name)+"”?", "Remove", func(done func(error)) { o.state.RemoveModel(model, done) },
+	form := widgets.NewForm("Remove “"+text.Printable(model.Name)+"”?", "Remove", func(done func(error)) { o.state.RemoveModel(model, done) },
 		widgets.NewParagraph("It goes off the list. No file is deleted, and you can add it again.", look.Body))
 	form.Open(o.remove, form.Cancel)
 }

@@ -8,8 +8,8 @@ import (
 
 	"tokcast/app/internal/apptest"
 	"tokcast/catalog"
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/forecast/settings"
 )
 
 func TestInstalledModels(t *testing.T) {

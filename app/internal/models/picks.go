@@ -7,7 +7,8 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/estimator"
-	"tokcast/internal/report"
+	"tokcast/internal/base/text"
+	"tokcast/internal/forecast/report"
 )
 
 // picks shows up to three recommendations, or why there are none.
@@ -107,7 +108,7 @@ func (c *card) Draw(p *widgets.Pen, width float32) float32 {
 	titled := p.Text(widgets.Shorten(c.pick.Title, title, inner), title, pad, y)
 	p.Text(widgets.Shorten(c.pick.Quant.Name, look.Caption, inner-titled-look.Gap), look.Caption.Right(), width-pad, y)
 	y += look.Caption.Line()
-	name := report.Printable(c.pick.Model.Name)
+	name := text.Printable(c.pick.Model.Name)
 	if c.brief {
 		p.Text(widgets.Shorten(name, look.Heading, inner), look.Heading, pad, y)
 		p.Hint(all, report.Title(c.pick.Summary)+". "+c.pick.Reason)

@@ -11,7 +11,7 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/estimator"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
 )
 
 // quants sets a model's quantizations side by side.

@@ -12,8 +12,8 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/estimator"
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/forecast/settings"
 )
 
 // runtimes are the choices, with the one that only Apple silicon has last.

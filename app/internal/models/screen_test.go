@@ -16,10 +16,10 @@ import (
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
 	"tokcast/estimator"
-	"tokcast/internal/listing"
-	"tokcast/internal/measured"
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
+	"tokcast/internal/forecast/listing"
+	"tokcast/internal/forecast/measured"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/forecast/settings"
 )
 
 type fixture struct {

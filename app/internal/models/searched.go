@@ -7,8 +7,9 @@ import (
 
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/installed"
-	"tokcast/internal/report"
+	"tokcast/internal/base/text"
+	"tokcast/internal/feature/installed"
+	"tokcast/internal/forecast/report"
 )
 
 // offerSearched shows the way to what the search for installed models left out.
@@ -36,7 +37,7 @@ func searchReport(inv *installed.Inventory) string {
 	const mostProblems = 20
 	lines := []string{"Tokcast looked in:"}
 	for _, place := range inv.Searched {
-		lines = append(lines, string(place.Tool)+": "+report.Printable(place.Dir))
+		lines = append(lines, string(place.Tool)+": "+text.Printable(place.Dir))
 	}
 	list := func(heading string, problems []installed.Problem) {
 		if len(problems) > 0 {

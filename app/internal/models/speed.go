@@ -9,8 +9,8 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/estimator"
-	"tokcast/internal/measured"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/measured"
+	"tokcast/internal/forecast/report"
 )
 
 // speed shows how the speed changes with the context, and where it comes from.

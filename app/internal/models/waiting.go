@@ -6,7 +6,7 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
 )
 
 // waiting lists every waiting figure, each with its range and its sentence.

@@ -9,8 +9,8 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
-	"tokcast/internal/prices"
-	"tokcast/internal/shop"
+	"tokcast/internal/feature/shop"
+	"tokcast/internal/machine/prices"
 )
 
 // Find is the view that finds hardware for a model.

@@ -9,8 +9,9 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/estimator"
-	"tokcast/internal/report"
-	"tokcast/internal/shop"
+	"tokcast/internal/base/text"
+	"tokcast/internal/feature/shop"
+	"tokcast/internal/forecast/report"
 )
 
 // upgradeDetail tells what the selected upgrade brings, and takes its price.
@@ -64,7 +65,7 @@ func (d *upgradeDetail) show(u shop.Upgrade) {
 }
 
 func modelCell(s *estimator.Summary) widgets.Cell {
-	return widgets.Cell{Text: report.Printable(report.Title(s))}
+	return widgets.Cell{Text: text.Printable(report.Title(s))}
 }
 
 func (d *upgradeDetail) unlockedCells(row int) []widgets.Cell {

@@ -6,8 +6,9 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/report"
-	"tokcast/internal/shop"
+	"tokcast/internal/base/text"
+	"tokcast/internal/feature/shop"
+	"tokcast/internal/forecast/report"
 )
 
 // optionDetail tells of the selected machine, and takes its price.
@@ -36,7 +37,7 @@ func newOptionDetail(st *state.State) *optionDetail {
 func (d *optionDetail) show(r *shop.Result, o shop.Option) {
 	x, t := o.Estimate, o.Estimate.Timing
 	d.shown = o.Name
-	d.name.Set(report.Printable(o.Name))
+	d.name.Set(text.Printable(o.Name))
 	if d.relax.Set(); r.Wish.Relax(o) != "" {
 		d.relax.Set("For this one, " + r.Wish.Relax(o) + ".")
 	}

@@ -10,9 +10,10 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
-	"tokcast/internal/prices"
-	"tokcast/internal/report"
-	"tokcast/internal/shop"
+	"tokcast/internal/base/text"
+	"tokcast/internal/feature/shop"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/machine/prices"
 )
 
 var measures = []shop.Measure{shop.Generation, shop.EndToEnd}
@@ -75,5 +76,5 @@ func (p *pricePlot) show(r *shop.Result, selected string) {
 func hint(o shop.Option) string {
 	x := o.Estimate
 	return fmt.Sprintf("%s, %s: %s tok/s, first token in %s, %s end to end.",
-		report.Printable(o.Name), o.Price, report.Speed(x.Decode), report.Time(x.TTFT), report.Time(x.Timing.Total.Value))
+		text.Printable(o.Name), o.Price, report.Speed(x.Decode), report.Time(x.TTFT), report.Time(x.Timing.Total.Value))
 }

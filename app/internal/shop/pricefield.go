@@ -7,9 +7,9 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
-	"tokcast/internal/machines"
-	"tokcast/internal/prices"
-	"tokcast/internal/settings"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/machines"
+	"tokcast/internal/machine/prices"
 )
 
 // priceField edits one item's price where it is shown. Enter, or leaving the

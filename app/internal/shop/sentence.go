@@ -12,9 +12,10 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
-	"tokcast/internal/prices"
-	"tokcast/internal/report"
-	"tokcast/internal/shop"
+	"tokcast/internal/base/text"
+	"tokcast/internal/feature/shop"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/machine/prices"
 )
 
 var ramChoices = []string{"16 GiB", "32 GiB", "64 GiB", "96 GiB", "128 GiB", "192 GiB"}
@@ -84,7 +85,7 @@ func (s *sentence) setModel(model *catalog.Model) {
 	for _, q := range model.Quants() {
 		s.quants.Options = append(s.quants.Options, q.Name)
 	}
-	s.models.Set(widgets.Shorten(report.Printable(model.Name), look.Body, 220), nil)
+	s.models.Set(widgets.Shorten(text.Printable(model.Name), look.Body, 220), nil)
 }
 
 // request takes the work from the shared settings, but nothing that suits only

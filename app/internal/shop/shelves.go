@@ -6,9 +6,10 @@ import (
 
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/listing"
-	"tokcast/internal/report"
-	"tokcast/internal/shop"
+	"tokcast/internal/base/text"
+	"tokcast/internal/feature/shop"
+	"tokcast/internal/forecast/listing"
+	"tokcast/internal/forecast/report"
 )
 
 // The shelves that the list can show.
@@ -121,7 +122,7 @@ func (f *Find) whyEmpty() string {
 func (f *Find) cells(row int) []widgets.Cell {
 	o, w := f.rows[row], &f.result.Wish
 	x := o.Estimate
-	name := widgets.Cell{Text: report.Printable(o.Name)}
+	name := widgets.Cell{Text: text.Printable(o.Name)}
 	switch {
 	case o.BestBuy:
 		name.Tag = "best buy"

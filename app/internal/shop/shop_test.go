@@ -10,9 +10,9 @@ import (
 	"tokcast/app/internal/apptest"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/prices"
-	"tokcast/internal/settings"
-	"tokcast/internal/store"
+	"tokcast/internal/base/store"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/prices"
 )
 
 // detected is the state of a computer with these parts, and an empty store.

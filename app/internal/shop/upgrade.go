@@ -13,9 +13,9 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
-	"tokcast/internal/prices"
-	"tokcast/internal/report"
-	"tokcast/internal/shop"
+	"tokcast/internal/base/text"
+	"tokcast/internal/feature/shop"
+	"tokcast/internal/machine/prices"
 )
 
 // Upgrade is the view of what would improve the chosen machine.
@@ -145,7 +145,7 @@ func (u *Upgrade) cells(row int) []widgets.Cell {
 		cost.Color = look.Muted
 	}
 	return []widgets.Cell{
-		{Text: report.Printable(up.Name)},
+		{Text: text.Printable(up.Name)},
 		{Text: string(up.Change), Color: look.Muted},
 		cost,
 		{Text: shop.Dated(up.Cost), Color: look.Muted},

@@ -7,9 +7,9 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/hwdetect"
-	"tokcast/internal/host"
-	"tokcast/internal/machines"
-	"tokcast/internal/speedtest"
+	"tokcast/internal/base/host"
+	"tokcast/internal/machine/machines"
+	"tokcast/internal/machine/speedtest"
 )
 
 // Computer is the hardware that the window runs on. Both calls may take seconds.

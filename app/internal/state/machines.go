@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"tokcast/catalog"
-	"tokcast/internal/machines"
-	"tokcast/internal/settings"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/machines"
 )
 
 // Library is the user's machines, for reading. Change alters them.

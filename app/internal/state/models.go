@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"tokcast/catalog"
-	"tokcast/internal/installed"
-	"tokcast/internal/library"
-	"tokcast/internal/machines"
-	"tokcast/internal/settings"
+	"tokcast/internal/feature/installed"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/machines"
+	"tokcast/internal/model/library"
 )
 
 // Models is the user's added models, for reading. AddModel and RemoveModel alter them.

@@ -3,7 +3,7 @@ package state
 import (
 	"slices"
 
-	"tokcast/internal/report"
+	"tokcast/internal/base/text"
 )
 
 // Notices are troubles with what is stored, until they are dismissed.
@@ -11,8 +11,8 @@ func (s *State) Notices() []string { return s.notices }
 
 // Report adds a notice.
 func (s *State) Report(err error) {
-	if text := report.Printable(err.Error()) + "."; !slices.Contains(s.notices, text) {
-		s.notices = append(s.notices, text)
+	if notice := text.Printable(err.Error()) + "."; !slices.Contains(s.notices, notice) {
+		s.notices = append(s.notices, notice)
 		notify(s.listeners)
 	}
 }

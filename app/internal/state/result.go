@@ -6,8 +6,8 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/estimator"
-	"tokcast/internal/installed"
-	"tokcast/internal/settings"
+	"tokcast/internal/feature/installed"
+	"tokcast/internal/forecast/settings"
 )
 
 // Result is the forecasts for settings that are valid.

@@ -3,26 +3,26 @@ package state
 import (
 	"context"
 
-	"tokcast/internal/machines"
-	"tokcast/internal/runs"
+	"tokcast/internal/feature/measure"
+	"tokcast/internal/machine/machines"
 )
 
 // Book holds the timed runs. The forecasts follow a change that is made through ChangeRuns.
-func (s *State) Book() *runs.Book {
+func (s *State) Book() *measure.Book {
 	if s.book == nil {
 		home := s.Library().Home()
 		home.Model = s.Models().Find
-		s.book = runs.Open(s.Store, home)
+		s.book = measure.Open(s.Store, home)
 	}
 	return s.book
 }
 
 // Runs lists the runs, the latest first, as of the last ChangeRuns.
-func (s *State) Runs() []runs.Entry { return s.entries }
+func (s *State) Runs() []measure.Entry { return s.entries }
 
 // ChangeRuns alters the runs as Change does the machines.
-func (s *State) ChangeRuns(change func(*runs.Book) error, done func(error)) {
-	var entries []runs.Entry
+func (s *State) ChangeRuns(change func(*measure.Book) error, done func(error)) {
+	var entries []measure.Entry
 	book := s.Book()
 	s.Change(func(*machines.Library) error {
 		err := change(book)
@@ -36,7 +36,7 @@ func (s *State) ChangeRuns(change func(*runs.Book) error, done func(error)) {
 
 // ReloadRuns takes up what has been stored since, by either program.
 func (s *State) ReloadRuns(then func()) {
-	s.ChangeRuns(func(b *runs.Book) error {
+	s.ChangeRuns(func(b *measure.Book) error {
 		b.Reload()
 		return nil
 	}, func(error) {

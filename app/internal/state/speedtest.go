@@ -5,8 +5,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"tokcast/internal/machines"
-	"tokcast/internal/speedtest"
+	"tokcast/internal/machine/machines"
+	"tokcast/internal/machine/speedtest"
 )
 
 // SpeedTest is how the latest test of this computer stands.

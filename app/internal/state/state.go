@@ -9,15 +9,15 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/estimator"
-	"tokcast/internal/hub"
-	"tokcast/internal/installed"
-	"tokcast/internal/library"
-	"tokcast/internal/machines"
-	"tokcast/internal/report"
-	"tokcast/internal/runs"
-	"tokcast/internal/runtimes"
-	"tokcast/internal/settings"
-	"tokcast/internal/store"
+	"tokcast/internal/base/store"
+	"tokcast/internal/base/text"
+	"tokcast/internal/feature/installed"
+	"tokcast/internal/feature/measure"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/machines"
+	"tokcast/internal/model/hub"
+	"tokcast/internal/model/library"
+	runtimes "tokcast/internal/runtime"
 )
 
 // State is the shared state. The zero value waits for SetDetected, stores
@@ -40,8 +40,8 @@ type State struct {
 	moment    Moment
 	library   *machines.Library
 	models    *library.Library
-	book      *runs.Book
-	entries   []runs.Entry
+	book      *measure.Book
+	entries   []measure.Entry
 	inventory *installed.Inventory
 	scan      Task
 	// changes wait their turn to be written.
@@ -140,7 +140,7 @@ func (s *State) adopt(to *settings.Settings) error {
 		return err
 	}
 	if s.model != nil && result.EntryOf(s.model) == nil {
-		s.notices = append(s.notices, report.Printable(s.model.Name)+" is not listed, since its file is for another runtime.")
+		s.notices = append(s.notices, text.Printable(s.model.Name)+" is not listed, since its file is for another runtime.")
 		s.model, to.Quant, to.FileSize = nil, "", ""
 	}
 	model := cmp.Or(s.model, result.Ranking.Entries[0].Best.Model)

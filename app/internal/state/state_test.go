@@ -4,9 +4,9 @@ import (
 	"testing"
 
 	"tokcast/catalog"
-	"tokcast/internal/machines"
-	"tokcast/internal/settings"
-	"tokcast/internal/store"
+	"tokcast/internal/base/store"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/machines"
 )
 
 func onMac(t *testing.T) *State {

@@ -10,8 +10,8 @@ import (
 
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
-	"tokcast/internal/export"
-	"tokcast/internal/report"
+	"tokcast/internal/base/text"
+	"tokcast/internal/feature/export"
 )
 
 // Exporter is a button that saves or copies a document in a chosen format.
@@ -97,7 +97,7 @@ func (e *Exporter) save(d *export.Document, done func(error)) {
 		if err == nil && file != nil {
 			_, err = file.Write(data)
 			if err = cmp.Or(err, file.Close()); err == nil {
-				e.tell("Saved to " + report.Printable(file.URI().Path()))
+				e.tell("Saved to " + text.Printable(file.URI().Path()))
 			}
 		}
 		if err != nil {

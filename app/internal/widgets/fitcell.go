@@ -3,7 +3,7 @@ package widgets
 import (
 	"tokcast/app/internal/look"
 	"tokcast/estimator"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
 )
 
 // FitCell is a fit as every table shows it.

@@ -7,9 +7,10 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/catalog"
-	"tokcast/internal/listing"
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
+	"tokcast/internal/base/text"
+	"tokcast/internal/forecast/listing"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/forecast/settings"
 )
 
 const thisComputer = "This computer"
@@ -76,7 +77,7 @@ func partChoice(part *catalog.Part) machineChoice {
 func withSaved(all []machineChoice, saved []catalog.Machine) []machineChoice {
 	own := make([]machineChoice, len(saved))
 	for i, m := range saved {
-		own[i] = machineChoice{name: report.Printable(m.Name), kind: "Saved", memory: report.Capacity(m.RAM.Size.Value), machine: m.Name}
+		own[i] = machineChoice{name: text.Printable(m.Name), kind: "Saved", memory: report.Capacity(m.RAM.Size.Value), machine: m.Name}
 		if gpus := m.Accelerators(); len(gpus) > 0 && !gpus[0].Unified() {
 			own[i].memory = report.Capacity(gpus[0].Memory.Value)
 		}

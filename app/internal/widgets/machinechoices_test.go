@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"tokcast/catalog"
-	"tokcast/internal/settings"
+	"tokcast/internal/forecast/settings"
 )
 
 func TestEveryMachineChoiceWorksAndIsFound(t *testing.T) {

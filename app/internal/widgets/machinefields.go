@@ -8,8 +8,8 @@ import (
 
 	"tokcast/app/internal/look"
 	"tokcast/catalog"
-	"tokcast/internal/machines"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/machine/machines"
 )
 
 // MachineFields are the parts of a form in which a machine is typed: its entries,

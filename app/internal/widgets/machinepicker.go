@@ -11,8 +11,9 @@ import (
 
 	"tokcast/app/internal/look"
 	"tokcast/catalog"
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
+	"tokcast/internal/base/text"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/forecast/settings"
 )
 
 // MachinePicker chooses this computer, a saved machine or any catalog card, chip
@@ -108,7 +109,7 @@ func (m *MachinePicker) Show(s settings.Settings, machine *catalog.Machine) {
 	case s.GPU == "" && settings.IsThis(s.Machine):
 		name = thisComputer
 	}
-	m.Name.Set(Shorten(report.Printable(name), look.Body, widest), theme.ComputerIcon())
+	m.Name.Set(Shorten(text.Printable(name), look.Body, widest), theme.ComputerIcon())
 	m.Summary.Set(report.Hardware(machine))
 
 	if m.card = ""; part != nil && !part.Unified() && part.Kind != catalog.Laptop {

@@ -6,7 +6,8 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/catalog"
 	"tokcast/estimator"
-	"tokcast/internal/report"
+	"tokcast/internal/base/text"
+	"tokcast/internal/forecast/report"
 )
 
 // MemoryBars shows what a model takes of each memory.
@@ -19,7 +20,7 @@ func MemoryBars(x *estimator.Estimate) (bars []Bar) {
 		term = "Unified memory"
 	}
 	for _, card := range x.Memory.Cards {
-		bars = append(bars, memoryBar(term+" · "+report.Printable(card.Name), term, card.Use))
+		bars = append(bars, memoryBar(term+" · "+text.Printable(card.Name), term, card.Use))
 	}
 	if x.Memory.Unified && len(bars) > 0 {
 		return append(bars, memoryBar("The rest, for the CPU", "Unified memory", x.Memory.Host))

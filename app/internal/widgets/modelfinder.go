@@ -7,8 +7,9 @@ import (
 	"fyne.io/fyne/v2"
 
 	"tokcast/catalog"
-	"tokcast/internal/listing"
-	"tokcast/internal/report"
+	"tokcast/internal/base/text"
+	"tokcast/internal/forecast/listing"
+	"tokcast/internal/forecast/report"
 )
 
 // ModelFinder is a pop-up search over models, the best rated first.
@@ -27,7 +28,7 @@ func NewModelFinder() *ModelFinder {
 
 func modelCells(m *catalog.Model) []Cell {
 	total, active := m.Params()
-	return []Cell{{Text: report.Printable(m.Name)}, {Text: report.Params(total)}, {Text: report.Params(active)}, {Text: report.Rating(m, m.Quality.General)}}
+	return []Cell{{Text: text.Printable(m.Name)}, {Text: report.Params(total)}, {Text: report.Params(active)}, {Text: report.Rating(m, m.Quality.General)}}
 }
 
 // Open shows the search under an object.

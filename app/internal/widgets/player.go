@@ -8,7 +8,7 @@ import (
 
 	"tokcast/app/internal/look"
 	"tokcast/estimator"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
 )
 
 // Player acts out a forecast in real time: it waits, then streams a sample answer.

@@ -6,8 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"tokcast/internal/report"
-	"tokcast/internal/settings"
+	"tokcast/internal/base/text"
+	"tokcast/internal/forecast/settings"
 )
 
 // Sentence writes an error for the screen, and no error as nothing.
@@ -15,12 +15,12 @@ func Sentence(err error) string {
 	if err == nil {
 		return ""
 	}
-	text := report.Printable(strings.TrimSuffix(err.Error(), "."))
+	message := text.Printable(strings.TrimSuffix(err.Error(), "."))
 	if wrong, ok := errors.AsType[*settings.Error](err); ok && FieldTitle(wrong.Setting) != "" {
-		if rest, leads := strings.CutPrefix(text, wrong.Setting); leads {
+		if rest, leads := strings.CutPrefix(message, wrong.Setting); leads {
 			return FieldTitle(wrong.Setting) + rest + "."
 		}
 	}
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + text[size:] + "."
+	first, size := utf8.DecodeRuneInString(message)
+	return string(unicode.ToUpper(first)) + message[size:] + "."
 }

@@ -3,7 +3,7 @@ package widgets
 import (
 	"testing"
 
-	"tokcast/internal/settings"
+	"tokcast/internal/forecast/settings"
 )
 
 func TestASentenceNamesTheFieldNotTheFlag(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"tokcast/app/internal/look"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
 )
 
 // TipLayer shows the window's one tooltip. It goes last in the container that is

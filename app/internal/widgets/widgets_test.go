@@ -13,7 +13,7 @@ import (
 	"tokcast/app/internal/apptest"
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
-	"tokcast/internal/report"
+	"tokcast/internal/forecast/report"
 )
 
 func TestPlayer(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sys/cpu"
 
 	"tokcast/catalog"
-	"tokcast/internal/host"
+	"tokcast/internal/base/host"
 )
 
 // deadline leaves a second of the five that a bad driver may cost.

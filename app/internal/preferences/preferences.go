@@ -1,0 +1,45 @@
+// Package preferences keeps how the window was left.
+package preferences
+
+import (
+	"tokcast/internal/base/store"
+	"tokcast/internal/forecast/settings"
+)
+
+// Window is how the window was left.
+type Window struct {
+	// Settings holds the settings that were typed, under their flags' names.
+	Settings map[string]string `json:"settings,omitempty"`
+	// Model is the chosen model's id.
+	Model string `json:"model,omitempty"`
+	// Width and Height are the window's, before scaling, or 0 for the default.
+	Width  float32 `json:"width,omitempty"`
+	Height float32 `json:"height,omitempty"`
+	// Theme is "light" or "dark", or empty to follow the system.
+	Theme string `json:"theme,omitempty"`
+}
+
+// Stored is the window's document.
+func Stored(s store.Store) store.Document[Window] {
+	return store.Document[Window]{Store: s, Format: store.Format[Window]{Topic: "window", Version: 1, MostMB: 1}}
+}
+
+// Last gives the settings that Remember was given.
+func (p *Window) Last() (s settings.Settings) {
+	for _, field := range s.Fields() {
+		*field.Value = p.Settings[field.Name]
+	}
+	return s
+}
+
+// Remember keeps the settings, beside any that only a later version knows.
+func (p *Window) Remember(s settings.Settings) {
+	if p.Settings == nil {
+		p.Settings = map[string]string{}
+	}
+	for _, field := range s.Fields() {
+		if p.Settings[field.Name] = *field.Value; *field.Value == "" {
+			delete(p.Settings, field.Name)
+		}
+	}
+}

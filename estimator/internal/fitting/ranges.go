@@ -1,0 +1,66 @@
+package fitting
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/optimize"
+
+	"tokcast/estimator/internal/speed"
+)
+
+// coverage is the share of results that a range should hold: a little over four
+// in five, since a third of them were fitted.
+const coverage = 0.815
+
+// leastSpread keeps every doubt in play, even one that the data hardly shows: an
+// assumed figure or a split must always widen a range.
+const leastSpread = 0.05
+
+// FitSpread sizes the doubts so that ranges hold the results. It is a quantile
+// regression.
+func FitSpread(results []Result) (spread speed.Spread) {
+	weight := weights(results)
+	spreadAt := func(x []float64) (s speed.Spread) {
+		for i := range s {
+			s[i] = math.Hypot(leastSpread, x[i])
+		}
+		return s
+	}
+	loss := func(x []float64) (sum float64) {
+		s := spreadAt(x)
+		for i := range results {
+			r := &results[i]
+			outside := math.Abs(r.LogError) - math.Log(s.Factor(&r.Doubts))
+			sum += max(coverage*outside, (coverage-1)*outside) * weight[i]
+		}
+		return sum
+	}
+	x := make([]float64, speed.DoubtCount)
+	for i := range x {
+		x[i] = 0.1
+		if speed.Doubt(i) >= speed.ThinEvidence {
+			x[i] = 0.5
+		}
+	}
+	for range 2 { // a simplex can collapse early, and a restart frees it
+		result, _ := optimize.Minimize(optimize.Problem{Func: loss}, x, &optimize.Settings{FuncEvaluations: 2500}, &optimize.NelderMead{})
+		x = result.X
+	}
+	for i, value := range spreadAt(x) {
+		spread[i] = fourDigits(value)
+	}
+	return spread
+}
+
+// weights lets a device with many rows count less for each.
+func weights(results []Result) (weights []float64) {
+	const crowd = 200
+	rows := map[string]float64{}
+	for _, r := range results {
+		rows[r.Device]++
+	}
+	for _, r := range results {
+		weights = append(weights, 1/(1+rows[r.Device]/crowd))
+	}
+	return weights
+}

@@ -1,0 +1,119 @@
+package speed
+
+import (
+	"math"
+	"sync"
+
+	"tokcast/catalog"
+)
+
+// Coefficients holds a value for each Term.
+type Coefficients [TermCount]float64
+
+// Device is a GPU or a CPU, as the formulas see it. Rates are for one second.
+type Device struct {
+	Class
+	// Bandwidth is the peak, and Link that of the way from RAM.
+	Bandwidth, Link float64
+	Coefficients    Coefficients
+	// Assumed says that the bandwidth or the compute is an assumption.
+	Assumed bool
+
+	// A CPU's clock and cores.
+	clock                  catalog.MHz
+	cores, efficiencyCores float64
+	// unitClocks is a GPU's units times its clock, and hunger how much more of that
+	// each watt must feed than is usual in its generation.
+	unitClocks, hunger float64
+	// The operations that it sustains: in generation, and in prefill as plain code
+	// and in matrix kernels.
+	vector, shader, matrix float64
+	// pace is the factor on its fixed costs.
+	pace float64
+}
+
+// NewGPU describes a GPU. An integrated one may take its bandwidth from the RAM.
+func NewGPU(gpu catalog.GPU, ram catalog.RAM, backend catalog.Backend, runtime string) *Device {
+	generation := catalog.GenerationNamed(gpu.Generation.Value)
+	bandwidth := gpu.Bandwidth.Or(peakOf(ram))
+	d := &Device{
+		Class:      Class{generation, backend, runtime, gpu.Kind},
+		Bandwidth:  bandwidth.Value.BytesPerSecond(),
+		Link:       gpu.UsualLink().Or(bandwidth).Value.BytesPerSecond(),
+		unitClocks: float64(gpu.Compute.Value) * 1e12 / generation.FP32Ops,
+		hunger:     hungerOf(gpu),
+		Assumed:    bandwidth.Origin == catalog.Assumed || gpu.Compute.Origin == catalog.Assumed,
+	}
+	d.Tune(fittedFor(d.Class))
+	return d
+}
+
+// fittedByClass spares a search of all hardware multiplying the same factors again.
+var fittedByClass sync.Map
+
+func fittedFor(class Class) Coefficients {
+	c, found := fittedByClass.Load(class)
+	if !found {
+		c = Fitted().Coefficients(class)
+		fittedByClass.Store(class, c)
+	}
+	return c.(Coefficients)
+}
+
+// peakOf prefers a measurement to a guess at the RAM's speed.
+func peakOf(ram catalog.RAM) catalog.Figure[catalog.Bandwidth] {
+	if peak := ram.Peak(); peak.Origin != catalog.Assumed && peak.Value >= ram.Reached.Value {
+		return peak
+	}
+	return ram.Reached.Or(ram.Peak())
+}
+
+// NewCPU describes a CPU that runs so many threads; 0 means one for each core.
+func NewCPU(cpu catalog.CPU, ram catalog.RAM, threads int, runtime string) *Device {
+	bandwidth := ram.Reached.Or(ram.Peak())
+	d := &Device{
+		Class:     Class{Generation: catalog.GenerationNamed(cpu.Vector.Value), Backend: catalog.CPUOnly, Runtime: runtime},
+		Bandwidth: bandwidth.Value.BytesPerSecond(),
+		Assumed:   bandwidth.Origin == catalog.Assumed,
+		clock:     cpu.Clock.Value,
+		cores:     float64(cpu.Cores.Value), efficiencyCores: float64(cpu.EfficiencyCores.Value),
+	}
+	if threads > 0 {
+		d.cores = min(d.cores, float64(threads))
+		d.efficiencyCores = min(d.efficiencyCores, float64(threads)-d.cores)
+	}
+	d.Tune(fittedFor(d.Class))
+	return d
+}
+
+// Tune gives the device its coefficients.
+func (d *Device) Tune(coefficients Coefficients) {
+	d.Coefficients = coefficients
+	if d.Backend == catalog.CPUOnly {
+		d.tuneCPU()
+	} else {
+		d.tuneGPU()
+	}
+}
+
+func (d *Device) tuneGPU() {
+	c, g := &d.Coefficients, d.Generation
+	// A card that is short of power cannot hold its rated clock.
+	generating := d.unitClocks * math.Pow(d.hunger, -c[TokenThrottle]) / c[TokenPace]
+	reading := d.unitClocks * math.Pow(d.hunger, -c[PromptThrottle])
+	d.vector, d.shader, d.matrix = generating*g.ShaderOps, reading*g.ShaderOps, reading*g.MatrixOps
+	d.pace = c[TokenPace]
+}
+
+func (d *Device) tuneCPU() {
+	c, cores := &d.Coefficients, d.cores+d.efficiencyCores
+	// Every step ends at a barrier, which takes longer with more threads, and at
+	// which full cores wait for the slower ones.
+	d.pace = 1 + c[ThreadWait]*cores
+	if d.cores > 0 {
+		cores = d.cores + d.efficiencyCores*min(c[EfficiencyCore], 1)
+	}
+	unitClocks := cores * float64(d.clock) * 1e6
+	d.shader, d.matrix = unitClocks*d.Generation.ShaderOps, unitClocks*d.Generation.MatrixOps
+	d.vector = d.shader
+}

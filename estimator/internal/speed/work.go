@@ -1,0 +1,136 @@
+// Package speed turns the work that a token asks for into time on a device.
+// The formulas are here; their coefficients are data, in coefficients.csv.
+package speed
+
+import (
+	"tokcast/catalog"
+	"tokcast/internal/base/ggml"
+)
+
+// Kernel is a group of encodings that cost about the same to unpack.
+type Kernel int
+
+// The kernels. Block is for plain blocks of four to eight bits.
+const (
+	Float Kernel = iota
+	BFloat
+	Block
+	KQuant
+	LowKQuant
+	Codebook
+	kernelCount
+)
+
+// KernelOf gives an encoding's kernel.
+func KernelOf(e *ggml.Encoding) Kernel {
+	switch e.Kernel {
+	case "bfloat":
+		return BFloat
+	case "block":
+		return Block
+	case "k":
+		return KQuant
+	case "low-k":
+		return LowKQuant
+	case "codebook":
+		return Codebook
+	}
+	return Float
+}
+
+// Matrices sums the matrices that one token is multiplied by.
+type Matrices struct {
+	Count, Bytes float64
+	Weights      [kernelCount]float64
+}
+
+// unpacked sums the weights, each at its kernel's cost in generation.
+func (m *Matrices) unpacked(c *Coefficients) float64 {
+	w := &m.Weights
+	return w[Block] + w[KQuant] + w[Float]*c[UnpackFloat] + w[BFloat]*c[UnpackBFloat] +
+		w[LowKQuant]*c[UnpackLowKQuant] + w[Codebook]*c[UnpackCodebook]
+}
+
+// multiplied sums the weights, each at its kernel's cost in prefill.
+func (m *Matrices) multiplied(c *Coefficients) float64 {
+	w := &m.Weights
+	return w[Block] + w[KQuant]*c[MultiplyKQuant] + w[Float]*c[MultiplyFloat] + w[BFloat]*c[MultiplyBFloat] +
+		w[LowKQuant]*c[MultiplyLowKQuant] + w[Codebook]*c[MultiplyCodebook]
+}
+
+func (m *Matrices) total() (sum float64) {
+	for k := range m.Weights {
+		sum += m.Weights[k]
+	}
+	return sum
+}
+
+// Weights is what a token reads of a quantized model.
+type Weights struct {
+	// Experts holds only those that one token uses.
+	Dense, Experts, Output Matrices
+}
+
+// Graph counts what a token passes through, whatever the quantization.
+type Graph struct {
+	ExpertLayers float64
+	// ScanLayers are the recurrent layers that are Mamba's, and ScanState their part of State.
+	ScanLayers, ScanState float64
+	// Mixers counts the hyper-connections, which mix several residual streams.
+	Mixers float64
+	// SmallSteps counts the norms, biases and other steps too small to fill a device.
+	SmallSteps float64
+	// Activations is the number of values that the matrices write for one token.
+	Activations float64
+	// State is the number of recurrent values that each token rewrites.
+	State float64
+	// Sparsity is the share of the experts that one token uses.
+	Sparsity float64
+}
+
+// Recall is the attention that one token pays to those before it.
+type Recall struct {
+	// Elements is the cache that it reads, and Scores its entries times the heads.
+	Elements, Scores float64
+	// Products is the multiplications that it makes.
+	Products float64
+	// Index is the index keys that sparse attention reads to choose its entries.
+	Index float64
+}
+
+// Add counts so many layers, averaged over the tokens at positions from to to.
+func (r *Recall) Add(a *catalog.Attention, layers, from, to float64) {
+	if a.Kind == catalog.NoAttention || a.Kind == catalog.Recurrent {
+		return
+	}
+	entries := (from + to) / 2
+	distant := entries
+	if a.Window > 0 {
+		entries, distant = meanUpTo(float64(a.Window), from, to), 0
+	}
+	if a.Compress > 0 {
+		distant = (from + to) / 2 / float64(a.Compress)
+	}
+	r.Index += layers * distant * float64(a.IndexDim)
+	if a.TopK > 0 {
+		distant = min(distant, float64(a.TopK))
+	}
+	if a.Window == 0 {
+		entries = 0
+	}
+	entries = layers * (entries + distant)
+	r.Elements += entries * float64(a.EntryWidth())
+	r.Scores += entries * float64(a.Heads)
+	r.Products += entries * float64(a.Heads*(a.KeyDim+a.ValueDim))
+}
+
+// meanUpTo is the mean of min(x, limit) for x between from and to.
+func meanUpTo(limit, from, to float64) float64 {
+	switch {
+	case to <= limit:
+		return (from + to) / 2
+	case from >= limit:
+		return limit
+	}
+	return ((limit-from)*(from+limit)/2 + (to-limit)*limit) / (to - from)
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"tokcast/internal/forecast/report"
+)
+
+// forecasts bring out every flag and variable that a command can have. FILE is the local file.
+var forecasts = []string{
+	"FILE",
+	"qwen3:8b --gpu 4090 --thinking off --parallel 2 --kv-type q8_0 --ubatch 4096 --threads 2",
+	"gemma3:4b --gpu 3090+3090 --gpu-layers 20 --flash-attn off --backend vulkan",
+	"gemma3:4b --gpu 3090+3060ti",
+	"gpt-oss:20b --gpu 4060",
+	"gemma3:4b --gpu 4090 --backend cpu",
+	"FILE --runtime ollama",
+	"qwen3:8b --runtime ollama --gpu 4090 --thinking off --threads 2",
+	"qwen3:8b --runtime ollama --gpu 4090 --parallel 2 --kv-type q8_0",
+	"gemma3:4b --runtime ollama --gpu 3090 --flash-attn off --backend vulkan",
+}
+
+var (
+	llamaDownload  = regexp.MustCompile(`-hf \S+`)
+	ollamaDownload = regexp.MustCompile(`'FROM [^"'][^']*'`)
+)
+
+func (l lab) checkCommands(ctx context.Context) (all error) {
+	for _, forecast := range forecasts {
+		line, err := l.checkCommand(ctx, forecast)
+		switch line = strings.ReplaceAll(line, l.dir, "."); {
+		case err == nil:
+			fmt.Println("accepted:", line)
+		case strings.Contains(err.Error(), "main_gpu: 0 (available devices: 0)"):
+			fmt.Println("parsed, but loads only on a GPU:", line)
+		default:
+			all = errors.Join(all, err)
+		}
+	}
+	return all
+}
+
+func (l lab) checkCommand(ctx context.Context, forecast string) (line string, err error) {
+	s, err := l.newSite()
+	if err != nil {
+		return "", err
+	}
+	file, args := l.path(ollamaPair[0]), strings.Fields("tokcast-cli estimate --json --machine typical --context 4k "+forecast)
+	for i := range args {
+		args[i] = strings.ReplaceAll(args[i], "FILE", file)
+	}
+	data, err := s.run(ctx, args...)
+	if err != nil {
+		return "", err
+	}
+	var x report.EstimateJSON
+	if err := json.Unmarshal(data, &x); err != nil {
+		return "", err
+	}
+	line = llamaDownload.ReplaceAllLiteralString(x.Command, "-m "+shellescape.Quote(file))
+	line = ollamaDownload.ReplaceAllLiteralString(line, shellescape.Quote("FROM "+file))
+	// With no input, `ollama run` loads the model and ends.
+	script := func() error {
+		_, err := s.run(ctx, "bash", "-c", `trap 'for job in $(jobs -p); do kill $job; done; wait' EXIT; `+line)
+		return err
+	}
+	switch {
+	case strings.HasPrefix(line, "llama-server"):
+		return line, s.serve(ctx, func() error { return nil }, "bash", "-c", "exec "+line)
+	case strings.Contains(line, "ollama serve"):
+		return line, script()
+	}
+	return line, s.withOllama(ctx, nil, script)
+}

@@ -1,0 +1,193 @@
+// Package installed finds the models that Ollama, LM Studio, llama.cpp and the
+// Hugging Face cache hold, and forecasts the files that are really there. It only
+// reads their folders. docs/installed.md is its manual.
+package installed
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	"tokcast/catalog"
+	"tokcast/internal/base/text"
+)
+
+// Tool is a program that keeps models, under the name that people know.
+type Tool string
+
+// The tools. llama.cpp downloads into the Hugging Face cache too.
+const (
+	Ollama      Tool = "Ollama"
+	LMStudio    Tool = "LM Studio"
+	LlamaCpp    Tool = "llama.cpp"
+	HuggingFace Tool = "Hugging Face cache"
+)
+
+// Source is where one tool has a model. Its text comes from the disk as it is.
+type Source struct {
+	Tool Tool `json:"tool"`
+	// Name is Ollama's tag, or else the repository and the file.
+	Name string `json:"name"`
+	// Path is the GGUF file or its first shard, or a folder of safetensors files.
+	Path string `json:"path"`
+}
+
+// Item is one model on disk, however many tools share it.
+type Item struct {
+	// Sources has at least one element.
+	Sources []Source
+	// Model is read from the file, and has the file's size for Quant.
+	Model *catalog.Model
+	Quant *catalog.Quant
+	// Catalog is the catalog's model that it is, or nil.
+	Catalog *catalog.Model
+	// Size counts all shards, and no projector.
+	Size catalog.Bytes
+	// Projector is the path of its vision projector, or empty.
+	Projector string
+	// Safetensors marks a folder, as opposed to a GGUF file.
+	Safetensors bool
+}
+
+// Name is what its first tool calls it, safe to print.
+func (it *Item) Name() string { return text.Printable(it.Sources[0].Name) }
+
+// Title is a short name, safe to print: its Ollama tag, or else its model's name.
+func (it *Item) Title() string { return text.Printable(cmp.Or(it.Tag(), it.Model.Name)) }
+
+// Tools lists its tools, each once.
+func (it *Item) Tools() (tools []Tool) {
+	for _, s := range it.Sources {
+		tools = append(tools, s.Tool)
+	}
+	return slices.Compact(tools)
+}
+
+// ToolNames lists its tools for people: "Ollama, LM Studio".
+func (it *Item) ToolNames() string {
+	var names []string
+	for _, tool := range it.Tools() {
+		names = append(names, string(tool))
+	}
+	return strings.Join(names, ", ")
+}
+
+// Tag is its name in Ollama, or empty.
+func (it *Item) Tag() string {
+	if first := it.Sources[0]; first.Tool == Ollama {
+		return first.Name
+	}
+	return ""
+}
+
+// Problem is something that was left out, with the cause.
+type Problem struct {
+	Source
+	Cause string `json:"cause"`
+}
+
+// String is one line, safe to print.
+func (p Problem) String() string {
+	return text.Printable(string(p.Tool) + ", " + cmp.Or(p.Name, p.Path) + ": " + p.Cause)
+}
+
+// skip is why something that is in order is not listed.
+type skip string
+
+func (s skip) Error() string { return string(s) }
+
+// Inventory is what a scan found. It does not change afterwards.
+type Inventory struct {
+	// Items are in the order of their names.
+	Items []*Item
+	// Problems are damaged or unreadable. Skipped are sound, but no local language model.
+	Problems, Skipped []Problem
+	Searched          []Place
+
+	// byModel is keyed by catalog id and by path.
+	byModel map[string][]*Item
+}
+
+func (inv *Inventory) leaveOut(source Source, err error) {
+	if _, sound := errors.AsType[skip](err); sound {
+		inv.Skipped = append(inv.Skipped, Problem{source, err.Error()})
+	} else {
+		inv.Problems = append(inv.Problems, Problem{source, cause(err)})
+	}
+}
+
+// candidate is a model's files, before any is opened.
+type candidate struct {
+	Source
+	repo                string
+	weights, projectors []file
+	// config is set for a folder of safetensors files.
+	config *file
+	// adapted marks weights that Ollama changes with a LoRA adapter.
+	adapted bool
+}
+
+// Scan searches the tools' folders. It waits for the disk, so a window calls it
+// in the background. Once the context ends, it returns what it has.
+func Scan(ctx context.Context, env Env) *Inventory {
+	inv := &Inventory{Searched: env.places(), byModel: map[string][]*Item{}}
+	var candidates []*candidate
+	for _, place := range inv.Searched {
+		f := &finder{Place: place, ctx: ctx, inventory: inv}
+		if place.Tool == Ollama {
+			f.findOllama()
+		} else {
+			f.findFiles()
+		}
+		candidates = append(candidates, f.candidates...)
+	}
+	if len(candidates) > 0 {
+		inv.read(ctx, sameTargets(candidates), openCache(env.Store))
+	}
+	slices.SortStableFunc(inv.Items, func(a, b *Item) int { return strings.Compare(strings.ToLower(a.Name()), strings.ToLower(b.Name())) })
+	for _, it := range inv.Items {
+		inv.index(it)
+	}
+	return inv
+}
+
+// sameTargets groups the candidates that are one file, by links of either kind.
+func sameTargets(candidates []*candidate) (groups [][]*candidate) {
+	type likeness struct {
+		size, modified int64
+		adapted        bool
+	}
+	alike := map[likeness][]int{}
+	for _, c := range candidates {
+		info := c.weights[0].info
+		key := likeness{info.Size(), info.ModTime().UnixNano(), c.adapted}
+		if i := slices.IndexFunc(alike[key], func(g int) bool { return os.SameFile(groups[g][0].weights[0].info, info) }); i >= 0 {
+			groups[alike[key][i]] = append(groups[alike[key][i]], c)
+		} else {
+			alike[key], groups = append(alike[key], len(groups)), append(groups, []*candidate{c})
+		}
+	}
+	return groups
+}
+
+func (inv *Inventory) read(ctx context.Context, groups [][]*candidate, cache *cache) {
+	for _, group := range groups {
+		if ctx.Err() != nil {
+			break
+		}
+		model, err := cache.model(group[0])
+		var it *Item
+		if err == nil {
+			it, err = newItem(group, model)
+		}
+		if err != nil {
+			inv.leaveOut(group[0].Source, err)
+		} else {
+			inv.Items = append(inv.Items, it)
+		}
+	}
+	cache.save(ctx.Err() == nil)
+}

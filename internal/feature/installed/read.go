@@ -1,0 +1,90 @@
+package installed
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+
+	"tokcast/catalog"
+	"tokcast/internal/model/modelfile"
+)
+
+// build tells this program's file from that of any other build.
+var build = sync.OnceValue(func() string {
+	path, _ := os.Executable()
+	info, err := os.Stat(path)
+	if err != nil {
+		return catalog.Date
+	}
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+})
+
+// ofTheSystem tells a failure to read, such as a lack of permission, from a fault in the file.
+func ofTheSystem(err error) bool { return errors.As(err, new(syscall.Errno)) }
+
+func readModel(c *candidate) (*catalog.Model, error) {
+	if c.config != nil {
+		return readFolder(c)
+	}
+	name := c.repo
+	if c.Tool == Ollama {
+		name = c.Name
+	}
+	var paths []string
+	for _, f := range slices.Concat(c.weights, c.projectors) {
+		paths = append(paths, f.path)
+	}
+	model, err := modelfile.OpenGGUF(name, paths...)
+	if err != nil && len(c.projectors) > 0 {
+		// A damaged projector leaves the model fit for text.
+		model, err = modelfile.OpenGGUF(name, paths[:len(c.weights)]...)
+	}
+	if err == nil || ofTheSystem(err) {
+		return model, err
+	}
+	cause := strings.TrimPrefix(err.Error(), c.Path+": ")
+	if strings.Contains(cause, "not a model") || strings.Contains(cause, "token by token") {
+		return nil, skip(cause)
+	}
+	return nil, errors.New(cause)
+}
+
+// ollamaName admits what can stand in a Modelfile as it is.
+var ollamaName = regexp.MustCompile(`^\w[\w./:-]*$`)
+
+func newItem(group []*candidate, read *catalog.Model) (*Item, error) {
+	model, source := *read, *read.Source
+	model.Source = &source
+	if group[0].adapted && source.SameAs != "" {
+		model.BaseModel, model.Name, source.SameAs = source.SameAs, model.Name+" with an adapter", ""
+	}
+	if err := modelfile.Restore(&model); err != nil {
+		return nil, err
+	}
+	quants := model.Quants()
+	i := slices.IndexFunc(quants, func(q *catalog.Quant) bool { return model.PublishedSize(q) > 0 })
+	if i < 0 {
+		return nil, skip("Tokcast does not forecast this model in its encoding")
+	}
+	quant := quants[i]
+	it := &Item{Model: &model, Quant: quant, Size: model.PublishedSize(quant), Projector: source.Projector, Safetensors: group[0].config != nil}
+	for _, c := range group {
+		if !slices.Contains(it.Sources, c.Source) {
+			it.Sources = append(it.Sources, c.Source)
+		}
+	}
+	if i := slices.IndexFunc(catalog.Models(), func(m *catalog.Model) bool { return m.ID == source.SameAs }); i >= 0 {
+		it.Catalog = catalog.Models()[i]
+	} else {
+		model.ID = source.Path // no other model may have its id
+	}
+	if tag := it.Tag(); ollamaName.MatchString(tag) {
+		model.Ollama, model.OllamaTags = tag, map[string]string{quant.Name: tag}
+	}
+	return it, nil
+}

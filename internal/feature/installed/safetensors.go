@@ -1,0 +1,150 @@
+package installed
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"tokcast/catalog"
+	"tokcast/internal/model/modelfile"
+)
+
+const (
+	configName = "config.json"
+	indexName  = "model.safetensors.index.json"
+	// The format limits a header to 100 MB, and the largest models' indexes take about 20.
+	mostTensorListMB = 100
+)
+
+// readFolder reads a model in safetensors files, as transformers and MLX keep it.
+func readFolder(c *candidate) (*catalog.Model, error) {
+	text, err := readText(c.config.path, mostJSONMB)
+	if err != nil {
+		return nil, err
+	}
+	model, err := modelfile.FromConfig(mlxSuffix.ReplaceAllString(c.Name, ""), bytes.NewReader(text))
+	if err != nil {
+		return nil, skip(fmt.Sprintf("its config.json is of no language model that can be forecast: %v", err))
+	}
+	quant, err := folderQuant(text)
+	if err != nil {
+		return nil, err
+	}
+	files, err := indexedFiles(c)
+	if err != nil {
+		return nil, err
+	}
+	model.Files, model.OtherFiles = map[string]catalog.Bytes{}, nil
+	for _, f := range files {
+		if err := checkWhole(f); err != nil {
+			return nil, err
+		}
+		model.Files[quant] += catalog.Bytes(f.info.Size())
+	}
+	model.Source.Path, model.GGUFRepo, model.Ollama, model.OllamaTags = c.Path, "", "", nil
+	return model, nil
+}
+
+// mlxSuffix is how mlx-community names a quantization, which is no part of the model's name.
+var mlxSuffix = regexp.MustCompile(`(?i)-\d-?bit(-dwq)?`)
+
+// indexedFiles leaves out a second copy of the weights, which Mistral's repositories have.
+func indexedFiles(c *candidate) ([]file, error) {
+	text, err := readText(filepath.Join(c.Path, indexName), mostTensorListMB)
+	if errors.Is(err, fs.ErrNotExist) {
+		return unindexedFiles(c.weights)
+	}
+	var index struct {
+		WeightMap map[string]string `json:"weight_map"`
+	}
+	if err != nil || json.Unmarshal(text, &index) != nil || len(index.WeightMap) == 0 {
+		return nil, fmt.Errorf("its %s cannot be read", indexName)
+	}
+	var files []file
+	for _, name := range slices.Compact(slices.Sorted(maps.Values(index.WeightMap))) {
+		if i := slices.IndexFunc(c.weights, func(f file) bool { return f.info.Name() == name }); i >= 0 {
+			files = append(files, c.weights[i])
+		} else if len(files) > 0 {
+			return nil, fmt.Errorf("the shard %.100s is missing", name)
+		} else {
+			// MLX conversions may keep the index of the original's other shards.
+			return unindexedFiles(c.weights)
+		}
+	}
+	return files, nil
+}
+
+func unindexedFiles(files []file) ([]file, error) {
+	for _, f := range files {
+		if f.info.Name() == "model.safetensors" {
+			return []file{f}, nil
+		}
+	}
+	for _, f := range files {
+		var shard, count int
+		if _, err := fmt.Sscanf(f.info.Name(), "model-%d-of-%d", &shard, &count); err == nil && len(files) < count {
+			return nil, fmt.Errorf("shards are missing: %d of its %d are there", len(files), count)
+		}
+	}
+	return files, nil
+}
+
+// checkWhole compares a file's size with its header: a length in eight bytes,
+// then JSON that gives each tensor's offsets.
+func checkWhole(f file) error {
+	r, err := os.Open(f.path)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	var length int64
+	var tensors map[string]struct {
+		Offsets [2]int64 `json:"data_offsets"`
+	}
+	if binary.Read(r, binary.LittleEndian, &length) != nil || length > mostTensorListMB*megabyte ||
+		json.NewDecoder(io.LimitReader(r, length)).Decode(&tensors) != nil {
+		return fmt.Errorf("%s holds no weights: it may be a Git LFS pointer, a web page or a cut-off download", f.info.Name())
+	}
+	for _, t := range tensors {
+		if t.Offsets[1] > f.info.Size()-8-length {
+			return fmt.Errorf("the download of %s is cut off", f.info.Name())
+		}
+	}
+	return nil
+}
+
+// folderQuant reads what mlx-lm writes under "quantization", and other
+// quantizers under "quantization_config" alone.
+func folderQuant(config []byte) (string, error) {
+	type quantization struct {
+		Bits   int    `json:"bits"`
+		Method string `json:"quant_method"`
+	}
+	var c struct {
+		MLX   quantization `json:"quantization"`
+		Other quantization `json:"quantization_config"`
+	}
+	_ = json.Unmarshal(config, &c) // a field of another type stays zero
+	switch {
+	case c.MLX.Bits > 0:
+		name := fmt.Sprintf("MLX-%dBIT", c.MLX.Bits)
+		if _, err := catalog.FindQuant(name); err != nil {
+			return "", skip(fmt.Sprintf("Tokcast does not forecast MLX in %d bits", c.MLX.Bits))
+		}
+		return name, nil
+	case c.Other.Method == "mxfp4":
+		return "MXFP4", nil
+	case c.Other.Method != "":
+		return "", skip(fmt.Sprintf("it is quantized with %.40s, for runtimes that Tokcast does not forecast", c.Other.Method))
+	}
+	return "BF16", nil
+}

@@ -1,0 +1,156 @@
+package measure
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"tokcast/catalog"
+	"tokcast/estimator"
+	"tokcast/internal/base/text"
+	"tokcast/internal/forecast/report"
+	runtimes "tokcast/internal/runtime"
+)
+
+// Entry is a run beside its forecasts.
+type Entry struct {
+	Run
+	// Forecast is without calibration. It is nil where the model or the hardware is unknown.
+	Forecast *estimator.Estimate
+	// Calibrated is the forecast that this computer's other runs give, or nil where they give none.
+	Calibrated *estimator.Estimate
+	// Excluded says why the run does not calibrate this computer, and is empty where it does.
+	Excluded string
+}
+
+func (b *Book) entry(r Run, l *lessons) Entry {
+	e := Entry{Run: r, Excluded: r.excluded(&l.machine)}
+	if r.Subject == nil || r.Machine == nil || r.Model.Cloud {
+		return e
+	}
+	var err error
+	if !r.ranOn(&l.machine) {
+		e.Forecast, _ = r.forecast(*r.Machine, nil)
+		return e
+	}
+	e.Forecast, err = r.forecast(l.machine, nil)
+	e.Calibrated = r.calibrated(l.machine, l.without(r.ID))
+	switch {
+	case e.Excluded != "":
+	case err != nil:
+		e.Excluded = "it cannot be forecast: " + err.Error()
+	case e.Forecast.Fit == estimator.NoFit:
+		e.Excluded = "by the forecast it does not fit, so it may have run from disk"
+	case !slices.Contains(l.ids, r.ID):
+		e.Excluded = "later runs take its place"
+	case !moves(e.Calibrated, r.calibrated(l.machine, l.calibration)):
+		e.Excluded = "it is too far from the forecast and the other runs; it counts once further runs confirm it"
+	}
+	return e
+}
+
+// calibrated is nil where the calibration does not bear on the run.
+func (r *Run) calibrated(machine catalog.Machine, calibration *estimator.Calibration) *estimator.Estimate {
+	if x, err := r.forecast(machine, calibration); err == nil && x.Timing != nil && x.Timing.Calibrated {
+		return x
+	}
+	return nil
+}
+
+// moves tells from the forecasts without and with a run whether the calibration believes it.
+func moves(without, with *estimator.Estimate) bool {
+	return with != nil && (without == nil || with.Timing.Decode != without.Timing.Decode || with.Timing.Prefill != without.Timing.Prefill)
+}
+
+// Rows sets each figure beside its forecasts.
+func (e *Entry) Rows() []Row {
+	return Rows(&e.Result, e.Forecast, e.Calibrated)
+}
+
+// Title is the model with its quantization.
+func (e *Entry) Title() string {
+	if e.Subject == nil {
+		return text.Printable(e.Model.Name)
+	}
+	return text.Printable(e.Subject.Model.Name + " " + e.Subject.Quant)
+}
+
+// Runtime names the program, with its version where that is known.
+func (e *Entry) Runtime() string {
+	return text.Printable(strings.TrimSpace(fmt.Sprintf("%s %.30s", e.Kind, e.Version)))
+}
+
+// Hardware sums up what it ran on.
+func (e *Entry) Hardware() string {
+	switch {
+	case e.Forecast != nil:
+		return report.Hardware(&e.Forecast.Machine)
+	case e.Machine == nil || e.Model.Cloud:
+		return "unknown hardware"
+	}
+	return report.Hardware(e.Machine)
+}
+
+// Label is what must travel with its numbers: model, quantization, context, hardware and runtime.
+func (e *Entry) Label() string {
+	context := "unknown"
+	if e.Setup.Context > 0 {
+		context = report.Context(e.Setup.Context)
+	} else if e.Kind == runtimes.LlamaBench {
+		context = report.Context(e.Timing.Cached + e.Timing.Prompt + e.Timing.Answer)
+	}
+	return fmt.Sprintf("%s, %s context, on %s, with %s", e.Title(), context, e.Hardware(), e.Runtime())
+}
+
+// Method says what was timed, and how well the repeats agreed.
+func (e *Entry) Method() string {
+	t := &e.Timing
+	var parts []string
+	if t.Prompt > 0 {
+		parts = append(parts, "a prompt of "+report.Count(t.Prompt))
+	}
+	if t.Answer > 0 {
+		parts = append(parts, "an answer of "+report.Count(t.Answer))
+	}
+	method := "Timed on " + strings.Join(parts, " and ") + " tokens"
+	if t.Cached > 0 {
+		method += " after " + report.Count(t.Cached) + " cached"
+	}
+	if t.Repeats > 1 {
+		return method + fmt.Sprintf(": the median of %d runs, which varied by %.0f%%.", t.Repeats, 100*t.Variation)
+	}
+	return method + "."
+}
+
+// Standing says whether the run counts, or why not.
+func (e *Entry) Standing() string {
+	if e.Excluded == "" {
+		return "It calibrates this computer's forecasts."
+	}
+	return text.Printable("It does not calibrate this computer: " + e.Excluded + ".")
+}
+
+// Notes say what was assumed, and what could not be measured.
+func (e *Entry) Notes() (notes []string) {
+	note := func(applies bool, words string) {
+		if applies {
+			notes = append(notes, text.Printable(words))
+		}
+	}
+	s, t, live := &e.Setup, &e.Timing, e.Kind != runtimes.LlamaBench
+	if e.Subject != nil {
+		note(e.Subject.Assumed != "", e.Subject.Assumed)
+	}
+	if x := e.Forecast; x != nil && len(x.Machine.Accelerators()) > 0 {
+		told := s.GPULayers != nil || s.GPUShare != nil || s.Backend == catalog.CPUOnly
+		note(told, report.Placement(x))
+		note(!told, "The runtime does not tell where the model sits, so this is assumed: "+report.Placement(x))
+	}
+	const unsteady = 0.15
+	note(t.Variation > unsteady, "The repeats disagree; other programs may have been busy.")
+	note(live && t.Load == 0 && e.Kind == runtimes.Ollama, "The load time is unknown, since the model was loaded already.")
+	note(live && e.Kind != runtimes.Ollama, "The server does not tell how long the model took to load.")
+	note(live && t.Prefill == 0, "The server does not count the prompt's tokens, so prefill is unknown.")
+	note(live && len(t.Gaps) == 0, "The server sends tokens in bundles, so the gaps between them are unknown.")
+	return notes
+}

@@ -1,0 +1,100 @@
+package measure
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+
+	"tokcast/catalog"
+	"tokcast/estimator"
+	runtimes "tokcast/internal/runtime"
+)
+
+// forecast estimates a run that has a subject, with the lengths and settings that it had.
+func (r *Run) forecast(machine catalog.Machine, calibration *estimator.Calibration) (*estimator.Estimate, error) {
+	quant, err := catalog.NearestQuant(r.Subject.Quant)
+	if err != nil {
+		return nil, err
+	}
+	if source := r.Subject.Model.Source; source != nil && source.Quant == r.Subject.Quant {
+		own := r.Subject.Model.Quants()
+		quant = own[max(slices.IndexFunc(own, source.Holds), 0)]
+	}
+	o := r.options(quant)
+	o.Calibration = calibration
+	place := func(split *estimator.Split) (*estimator.Estimate, error) {
+		o.Split = split
+		e, err := estimator.New(machine, r.workload(), o)
+		if err != nil {
+			return nil, err
+		}
+		return e.Estimate(r.Subject.Model, quant)
+	}
+	switch s := &r.Setup; {
+	case o.Backend == catalog.CPUOnly || quant.MLX():
+		return place(nil)
+	case s.GPULayers != nil:
+		return place(&estimator.Split{GPULayers: *s.GPULayers, CPUExperts: s.CPUExperts})
+	case s.GPUShare != nil && *s.GPUShare < 1:
+		return nearestShare(*s.GPUShare, r.Subject.Model, place)
+	case s.GPUShare != nil || s.CPUExperts > 0:
+		return place(&estimator.Split{GPULayers: estimator.AllLayers, CPUExperts: s.CPUExperts})
+	}
+	return place(nil)
+}
+
+func (r *Run) workload() estimator.Workload {
+	t := &r.Timing
+	w := estimator.Workload{
+		Name: "run", FixedContext: true, Reasoning: estimator.ThinkAlways,
+		Cached: t.Cached, Prompt: max(t.Prompt, 1), Answer: max(t.Answer, 1),
+	}
+	const block = 256
+	w.Context = max(r.Setup.Context, (t.Cached+t.Prompt+t.Answer+block-1)/block*block, w.Conversation())
+	return w
+}
+
+func (r *Run) options(quant *catalog.Quant) estimator.Options {
+	s := &r.Setup
+	o := estimator.Options{
+		Backend: s.Backend, Threads: s.Threads, CacheType: s.CacheType, NoFlashAttention: s.NoFlashAttention,
+		MicroBatch: s.MicroBatch, FileSize: r.Subject.FileSize,
+	}
+	if s.GPUShare != nil && *s.GPUShare == 0 {
+		o.Backend = catalog.CPUOnly
+	}
+	if quant.MLX() {
+		o.Runtime = estimator.MLX
+	} else if r.Kind == runtimes.Ollama {
+		o.Runtime = estimator.Ollama
+	}
+	return o
+}
+
+// nearestShare finds the number of layers that puts such a share of the memory on the GPUs.
+func nearestShare(share float64, model *catalog.Model, place func(*estimator.Split) (*estimator.Estimate, error)) (*estimator.Estimate, error) {
+	excess := func(layers int) float64 {
+		x, err := place(&estimator.Split{GPULayers: layers})
+		if err != nil {
+			return 0
+		}
+		gpu := float64(x.Memory.GPU.Total() - x.Memory.GPU.Overhead)
+		return gpu/(gpu+float64(x.Memory.Host.Total()-x.Memory.Host.Overhead)) - share
+	}
+	layers := sort.Search(model.Depth(), func(layers int) bool { return excess(layers) >= 0 })
+	if layers > 0 && math.Abs(excess(layers-1)) < math.Abs(excess(layers)) {
+		layers--
+	}
+	return place(&estimator.Split{GPULayers: layers})
+}
+
+// fill takes from typed options whatever the runtime did not tell.
+func fill(s *runtimes.Setup, typed estimator.Options, context int) {
+	s.Context, s.Backend, s.Threads = cmp.Or(s.Context, context), cmp.Or(s.Backend, typed.Backend), cmp.Or(s.Threads, typed.Threads)
+	s.MicroBatch, s.CacheType = cmp.Or(s.MicroBatch, typed.MicroBatch), cmp.Or(s.CacheType, typed.CacheType)
+	s.NoFlashAttention = s.NoFlashAttention || typed.NoFlashAttention
+	if typed.Split != nil && s.GPULayers == nil {
+		s.GPULayers, s.CPUExperts = &typed.Split.GPULayers, typed.Split.CPUExperts
+	}
+}

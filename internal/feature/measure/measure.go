@@ -1,0 +1,156 @@
+package measure
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"reflect"
+	"slices"
+
+	"tokcast/catalog"
+	"tokcast/estimator"
+	"tokcast/internal/forecast/settings"
+	runtimes "tokcast/internal/runtime"
+)
+
+// Told is what the user says of a run. All of it may be empty.
+type Told struct {
+	// Model names the model as for a forecast, in place of what the runtime tells.
+	Model string
+	// Settings give the hardware of another computer, the quantization, and how the
+	// runtime was started. Their lengths and their runtime are not used.
+	Settings settings.Settings
+}
+
+// Request is a run to time.
+type Request struct {
+	Server *runtimes.Server
+	Model  runtimes.Model
+	Plan   runtimes.Plan
+	Told
+	// OnBattery is asked before and after the run. It may be nil.
+	OnBattery func() bool
+}
+
+// WrongError is something that the user told, and that cannot be used.
+type WrongError struct{ error }
+
+func (e WrongError) Unwrap() error { return e.error }
+
+// setting is what the user told, once it is read.
+type setting struct {
+	Told
+	machine catalog.Machine
+	options estimator.Options
+	context int
+}
+
+func (b *Book) read(told Told) (setting, error) {
+	s := told.Settings
+	s.Workload, s.Cached, s.Prompt, s.Answer, s.Parallel, s.Runtime = "", "", "", "", "", ""
+	e, err := s.Estimator(b.home)
+	if err == nil && told.Model != "" {
+		_, err = b.named(told.Model, told.Settings.Quant)
+	}
+	if err != nil {
+		return setting{}, WrongError{err}
+	}
+	read := setting{Told: told, machine: e.Machine(), options: e.Options()}
+	if e.Workload().FixedContext {
+		read.context = e.Workload().Context
+	}
+	return read, nil
+}
+
+// newRun describes a result. Elsewhere says how it is known to be from another computer, if it is.
+func (b *Book) newRun(result runtimes.Result, s setting, elsewhere string) Run {
+	r := Run{Result: result, Elsewhere: elsewhere}
+	fill(&r.Setup, s.options, s.context)
+	if !s.Settings.AsItIs() {
+		r.Elsewhere = cmp.Or(elsewhere, "its hardware was given as another computer's")
+	}
+	if elsewhere == "" || !s.Settings.AsItIs() {
+		r.Machine = &s.machine
+	}
+	r.Subject = b.identify(&r, s.Told)
+	return r
+}
+
+// Measure times a model and keeps the run. After an error nothing is stored.
+// Progress may be nil, and is called on the caller's goroutine.
+func (b *Book) Measure(ctx context.Context, request Request, progress func(runtimes.Progress)) (Entry, error) {
+	s, err := b.read(request.Told)
+	b.current()
+	if err = cmp.Or(err, b.Problem()); err != nil {
+		return Entry{}, err
+	}
+	onBattery := func() bool { return request.OnBattery != nil && request.OnBattery() }
+	unplugged := onBattery()
+	request.Plan.Context = cmp.Or(request.Plan.Context, s.context)
+	result, err := request.Server.Time(ctx, request.Model, request.Plan, progress)
+	if err != nil {
+		return Entry{}, err
+	}
+	elsewhere := ""
+	if request.Server.Remote {
+		elsewhere = "it ran at " + request.Server.Address + ", not on loopback"
+	}
+	r := b.newRun(result, s, elsewhere)
+	r.OnBattery = r.Elsewhere == "" && (unplugged || onBattery())
+	if err := b.update(func(c *contents) (err error) {
+		r, err = c.add(r)
+		return err
+	}); err != nil {
+		return Entry{}, err
+	}
+	return b.Entry(r.ID)
+}
+
+// Imported is what came of llama-bench's output.
+type Imported struct {
+	Entries []Entry
+	// Known counts the tests that were kept before, and Blends those that mix
+	// reading and writing. Both are left out.
+	Known, Blends int
+}
+
+// Import keeps each test in llama-bench's output as a run. They are taken to be
+// this computer's, unless the output or the user names other hardware.
+func (b *Book) Import(output io.Reader, told Told) (imported Imported, err error) {
+	s, err := b.read(told)
+	if err != nil {
+		return imported, err
+	}
+	benches, blends, err := runtimes.ReadBench(output)
+	if err != nil {
+		return imported, WrongError{err}
+	}
+	var fresh []Run
+	this := b.home.This()
+	for _, bench := range benches {
+		fresh = append(fresh, b.newRun(bench.Result, s, foreign(&bench, &this)))
+	}
+	var ids []int
+	if err := b.update(func(c *contents) error {
+		for _, r := range fresh {
+			if slices.ContainsFunc(c.Runs, func(old Run) bool { return reflect.DeepEqual(old.Result, r.Result) }) {
+				continue
+			}
+			added, err := c.add(r)
+			if err != nil {
+				return err
+			}
+			ids = append(ids, added.ID)
+		}
+		return nil
+	}); err != nil {
+		return imported, err
+	}
+	imported = Imported{Known: len(fresh) - len(ids), Blends: blends}
+	for _, id := range ids {
+		if e, err := b.Entry(id); err == nil {
+			imported.Entries = append(imported.Entries, e)
+		}
+	}
+	return imported, nil
+}

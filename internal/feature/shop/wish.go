@@ -1,0 +1,162 @@
+// Package shop finds the hardware that runs a model well enough, and the upgrades
+// that a machine can take. The window and the terminal share it. docs/shop.md
+// gives its rules.
+package shop
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tokcast/catalog"
+	"tokcast/estimator"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/machine/prices"
+)
+
+// Request is a wish as it was typed. An empty MinTPS is the workload's, and so is
+// an empty MaxTTFT where a workload is named. "any" sets no limit.
+type Request struct {
+	// Settings give the work and the file. Their CPU and RAM are those of the
+	// desktop that cards go into, and their machine and GPUs are ignored.
+	settings.Settings
+	Model                   string
+	MinTPS, MaxTTFT, Budget string
+	// By is the Measure of best buys.
+	By string
+}
+
+// Measure is what makes one option faster than another.
+type Measure string
+
+// EndToEnd is the default where the prompt is longer than the answer, since
+// generation speed alone misleads there.
+const (
+	Generation Measure = "tok/s"
+	EndToEnd   Measure = "end-to-end"
+)
+
+// Wish is what a buyer wants. Every machine is forecast with the same file, work
+// and options.
+type Wish struct {
+	Model    *catalog.Model
+	Quant    *catalog.Quant
+	Workload estimator.Workload
+	Options  estimator.Options
+	// Desktop is what cards go into, and Saved the user's own machines.
+	Desktop catalog.Machine
+	Saved   []catalog.Machine
+
+	MinSpeed estimator.TokensPerSecond
+	// MaxTTFT is 0 where any wait will do.
+	MaxTTFT estimator.Seconds
+	Budget  catalog.Figure[catalog.Dollars]
+	By      Measure
+}
+
+// Wish checks a request.
+func (r Request) Wish(home settings.Home) (Wish, error) {
+	s := r.Settings
+	s.Machine, s.GPU = "typical", ""
+	model, tagged, err := home.FindModel(r.Model)
+	if err != nil {
+		return Wish{}, err
+	}
+	home.Model = func(string) (*catalog.Model, error) { return model, nil }
+	s.Quant = cmp.Or(strings.TrimSpace(s.Quant), tagged)
+	x, e, err := trial(s, home, model)
+	if err != nil {
+		return Wish{}, err
+	}
+	w := Wish{Model: model, Quant: x.Quant, Workload: e.Workload(), Options: e.Options()}
+	if s.Quant == "" && w.Options.FileSize == 0 {
+		w.Quant = usualQuant(model, e)
+	}
+	// Left to each machine, a slow one would look quick by not thinking.
+	w.Workload.Reasoning = cmp.Or(w.Workload.Reasoning, estimator.ThinkAlways)
+	if w.Desktop, err = s.Hardware(home); err != nil {
+		return w, err
+	}
+	if home.Saved != nil {
+		w.Saved = home.Saved()
+	}
+	return w, r.readLimits(&w)
+}
+
+// trial reads the settings on a machine that has their backend and runtime.
+func trial(s settings.Settings, home settings.Home, model *catalog.Model) (*estimator.Estimate, *estimator.Estimator, error) {
+	backend, _ := settings.Word("backend", s.Backend, "cuda", "metal", "rocm", "vulkan", "sycl")
+	wanted := cmp.Or(catalog.Backend(backend), catalog.Metal)
+	parts := catalog.Parts()
+	s.GPU = parts[slices.IndexFunc(parts, func(p *catalog.Part) bool { return slices.Contains(p.Backends(), wanted) })].Name
+	return s.Estimate(home, model.ID)
+}
+
+// usualQuant is the file that most people download, or else the model's own.
+func usualQuant(model *catalog.Model, e *estimator.Estimator) *catalog.Quant {
+	offered := model.Quants()
+	for _, name := range []string{"Q4_K_M", model.ExpertEncoding, "MLX-4BIT"} {
+		if i := slices.IndexFunc(offered, func(q *catalog.Quant) bool { return q.Name == name && e.Runs(q) }); i >= 0 {
+			return offered[i]
+		}
+	}
+	return offered[max(slices.IndexFunc(offered, e.Runs), 0)]
+}
+
+func (r Request) readLimits(w *Wish) error {
+	w.MinSpeed, w.By = w.Workload.Goal.Speed, Generation
+	if r.Workload != "" && r.Prompt == "" && r.MaxTTFT == "" {
+		w.MaxTTFT = w.Workload.Goal.TTFT
+	}
+	if settings.SameName(r.MinTPS, "any") {
+		w.MinSpeed = 0
+	}
+	if isLimit(r.MinTPS) {
+		speed, unit, ok := settings.Quantity(r.MinTPS)
+		if !ok || !slices.Contains([]string{"", "tok/s", "t/s", "tps"}, unit) || speed < 0 || speed > 1e6 {
+			return &settings.Error{Setting: "min-tps", Value: r.MinTPS, Problem: "is not a speed; give tokens a second, like 20"}
+		}
+		w.MinSpeed = estimator.TokensPerSecond(speed)
+	}
+	if isLimit(r.MaxTTFT) {
+		wait, err := settings.Seconds.Read("max-ttft", r.MaxTTFT, 0.01, 86400)
+		if err != nil {
+			return err
+		}
+		w.MaxTTFT = estimator.Seconds(wait)
+	}
+	if isLimit(r.Budget) {
+		budget, err := prices.ReadDollars("budget", r.Budget)
+		if err != nil {
+			return err
+		}
+		w.Budget = catalog.From(catalog.Typed, budget)
+	}
+	if w.Workload.Prompt > w.Workload.Answer {
+		w.By = EndToEnd
+	}
+	by, err := settings.Word("by", r.By, string(Generation), string(EndToEnd))
+	w.By = cmp.Or(Measure(by), w.By)
+	return err
+}
+
+func isLimit(text string) bool {
+	return strings.TrimSpace(text) != "" && !settings.SameName(text, "any")
+}
+
+// Pace is a forecast's speed by the wish's measure: tokens a second, or turns an hour.
+func (w *Wish) Pace(x *estimator.Estimate) float64 {
+	if w.By == EndToEnd {
+		return 3600 / float64(x.Timing.Total.Value)
+	}
+	return float64(x.Decode)
+}
+
+// WritesFast reports whether an option meets the least speed.
+func (w *Wish) WritesFast(o Option) bool { return o.Estimate.Decode >= w.MinSpeed }
+
+// StartsSoon reports whether its first token comes in time.
+func (w *Wish) StartsSoon(o Option) bool { return w.MaxTTFT == 0 || o.Estimate.TTFT <= w.MaxTTFT }
+
+// Affords reports whether it is not known to be over the budget.
+func (w *Wish) Affords(o Option) bool { return !w.Budget.Known() || o.Cost() <= w.Budget.Value }

@@ -1,0 +1,138 @@
+package shop
+
+import (
+	"fmt"
+	"strings"
+
+	"tokcast/catalog"
+	"tokcast/estimator"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/machine/prices"
+)
+
+// OldPrices warns of what the catalog's prices are.
+const OldPrices = "A card's price is its launch price unless you type one, and may be far from today's, new or used."
+
+// Label is what must travel with the wish's figures: model, file, work and runtime.
+func (w *Wish) Label() string {
+	runtime := w.Options.Runtime
+	if w.Quant.MLX() {
+		runtime = estimator.MLX
+	}
+	context := w.Workload.Context
+	if !w.Workload.FixedContext {
+		context = min(context, w.Model.MaxContext*w.Options.Parallel)
+	}
+	return fmt.Sprintf("%s %s, for %s at %s of context, with %s", w.Model.Name, w.Quant.Name, report.Purpose(w.Workload), report.Context(context), runtime) + tuning(w.Options)
+}
+
+// tuning lists the options that move the speeds, where they are not the default.
+func tuning(o estimator.Options) (text string) {
+	if o.MicroBatch > 0 {
+		text += ", a micro-batch of " + report.Count(o.MicroBatch)
+	}
+	if o.CacheType != estimator.CacheF16 {
+		text += ", a " + string(o.CacheType) + " cache"
+	}
+	if o.Parallel > 1 {
+		text += fmt.Sprintf(", %d conversations", o.Parallel)
+	}
+	return text
+}
+
+// Limits words the wish's limits: "20 tok/s or more, for $3,000 or less".
+func (w *Wish) Limits() string {
+	limits := []string{fmt.Sprintf("%g tok/s or more", w.MinSpeed)}
+	if w.MaxTTFT > 0 {
+		limits = append(limits, fmt.Sprintf("the first token within %g s", w.MaxTTFT))
+	}
+	if w.Budget.Known() {
+		limits = append(limits, "for "+prices.Dollars(w.Budget.Value)+" or less")
+	}
+	return strings.Join(limits, ", ")
+}
+
+// BestBuy says what the mark means under the wish's measure.
+func (w *Wish) BestBuy() string {
+	if w.By == EndToEnd {
+		return "nothing cheaper is as quick from end to end, prefill included"
+	}
+	return "nothing cheaper generates as fast"
+}
+
+// Verdict answers the wish in a sentence or two.
+func (r *Result) Verdict() string {
+	w, best := &r.Wish, r.BestBuys()
+	switch {
+	case w.Workload.Conversation() > w.Model.MaxContext:
+		return fmt.Sprintf("No hardware helps: %s holds %s of context, less than this work needs. Shorten it, or choose another model.", w.Model.Name, report.Context(w.Model.MaxContext))
+	case len(best) == 0 && len(r.Nearest) > 0:
+		return fmt.Sprintf("Nothing with a known price does it. For the %s, %s.", r.Nearest[0].Name, r.Nearest[0].Relax)
+	case len(best) == 0 && len(r.Unpriced) > 0:
+		return "Only hardware with no known price does it. Type the price of one to rank it."
+	case len(best) == 0:
+		return "No system, card or pair holds it. Try a smaller quantization, a shorter context or more RAM in the desktop."
+	}
+	cheapest, fastest := best[0], best[len(best)-1]
+	verdict := "The cheapest is the " + cheapest.brief() + "."
+	switch faster := w.clearlyFaster(fastest.Estimate.Timing, cheapest.Estimate.Timing); {
+	case faster && w.Budget.Known():
+		verdict += " The fastest within the budget is the " + fastest.brief() + "."
+	case faster:
+		verdict += " The fastest is the " + fastest.brief() + "."
+	case len(r.Options) > 1:
+		verdict += " None of the others is clearly faster."
+	}
+	return verdict
+}
+
+// clearlyFaster reports whether each forecast lies outside the other's range.
+func (w *Wish) clearlyFaster(a, b *estimator.Timing) bool {
+	if w.By == EndToEnd {
+		return a.Total.Value < b.Total.Low && a.Total.High < b.Total.Value
+	}
+	return a.Decode.Value > b.Decode.High && a.Decode.Low > b.Decode.Value
+}
+
+func (o Option) brief() string {
+	name := o.Name
+	if o.Kind == Card || o.Kind == Pair {
+		name += " in a desktop"
+	}
+	return fmt.Sprintf("%s, at %s: %s tok/s, first token in %s", name, o.Price, report.Speed(o.Estimate.Decode), report.Time(o.Estimate.TTFT))
+}
+
+// Desktop says what cards are assumed to go into.
+func (r *Result) Desktop() string {
+	d := &r.Wish.Desktop
+	price := fmt.Sprintf("It adds %s to their price (%s).", r.Rest, strings.TrimPrefix(r.Rest.Basis(), prices.Rest.String()+", "))
+	if !r.Rest.Total().Known() {
+		price = "Its price is " + r.Rest.Basis() + ", so cards are unpriced until you type that."
+	}
+	return fmt.Sprintf("Cards go into a desktop with %s of %s (%s), which holds whatever does not fit on them. %s",
+		report.Capacity(d.RAM.Size.Value), d.RAM.Label(), d.CPU.Name, price)
+}
+
+// Dated says in a word or two what a price rests on: "2020 launch", "2026-11" or "typed".
+func Dated(price prices.Price) string {
+	line := price.Lines[0]
+	if line.Each.Origin != catalog.LookedUp {
+		return string(line.Each.Origin)
+	}
+	what, when, _ := strings.Cut(line.Basis, ", ")
+	if line.Item.Kind == prices.OfCard {
+		return strings.TrimSpace(when + " " + strings.TrimSuffix(what, " price"))
+	}
+	return when
+}
+
+// Cautions lists what to check before buying the option.
+func (o Option) Cautions() (cautions []string) {
+	if o.Kind == Pair {
+		cautions = append(cautions, "Two cards need two slots with room, and a power supply for both.")
+	}
+	if o.forServers() {
+		cautions = append(cautions, "A server card usually has no fan and no display output.")
+	}
+	return append(cautions, o.Estimate.Warnings...)
+}
