@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
-	"strings"
 	"sync"
 
 	"tokcast/internal/base/names"
@@ -15,19 +14,21 @@ type Quant struct {
 	Name string
 	// Kind is the stock quantization nearest to a publisher's own mix, and
 	// otherwise the name itself.
-	Kind  string
-	offer string
+	Kind   string
+	Format Format
+	alsoIn Format
+	offer  string
 }
 
-// MLX reports whether the quantization is for Apple's MLX rather than a GGUF file.
-func (q *Quant) MLX() bool { return strings.HasPrefix(q.Name, "MLX") }
-
 // Staple reports whether publishers make this quantization of nearly every model.
-func (q *Quant) Staple() bool { return q.offer == "staple" }
+func (q *Quant) Staple() bool { return q.offer == "staple" || q.offer == "usual" }
 
 var allQuants = sync.OnceValue(func() []*Quant {
 	return readTable("quants.csv", func(r row) *Quant {
-		return &Quant{Name: r.Text("name"), Kind: cmp.Or(r.Text("kind"), r.Text("name")), offer: r.Text("offer")}
+		return &Quant{
+			Name: r.Text("name"), Kind: cmp.Or(r.Text("kind"), r.Text("name")),
+			Format: Format(r.Text("format")), alsoIn: Format(r.Text("also_in")), offer: r.Text("offer"),
+		}
 	})
 })
 
@@ -43,7 +44,7 @@ func (m *Model) Quants() []*Quant {
 		switch {
 		case m.ExpertEncoding != "":
 			// Other labels change a tenth of the file at most, and only confuse.
-			if q.Name == m.ExpertEncoding || q.Name == "MLX-4BIT" {
+			if q.Name == m.ExpertEncoding || (q.Format != GGUF && q.offer == "usual") {
 				offered = append(offered, q)
 			}
 		case published || q.offer != "known":

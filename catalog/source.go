@@ -57,7 +57,7 @@ func (s *Source) validate(shape *Shape) error {
 	if s == nil || s.Quant == "" {
 		return nil
 	}
-	if q, err := NearestQuant(s.Quant); err != nil || q.MLX() {
+	if q, err := NearestQuant(s.Quant); err != nil || q.Format != GGUF {
 		return fmt.Errorf("its quantization, %.40q, is unknown", s.Quant)
 	}
 	if s.Size < 1 || s.Rest < 0 || s.Rest > s.Size || len(s.Layers) != shape.Depth() {

@@ -23,7 +23,7 @@ type Calibration struct {
 
 type observation struct {
 	speed.Observation
-	runtime Runtime
+	runtime *catalog.RuntimeFacts
 	backend catalog.Backend
 }
 
@@ -38,7 +38,7 @@ func Calibrate(measurements []Measurement) *Calibration {
 		timer := &x.Timer
 		observe := func(cost speed.Cost, forecast, measured TokensPerSecond) observation {
 			seen := speed.Observation{Traits: timer.TraitsOf(&cost), LogRatio: math.Log(float64(forecast / measured))}
-			return observation{seen, x.Options.Runtime, x.Options.Backend}
+			return observation{seen, x.Runtime, x.Options.Backend}
 		}
 		w, parallel := x.Workload, x.Options.Parallel
 		if m.Decode > 0 {
@@ -55,7 +55,7 @@ func Calibrate(measurements []Measurement) *Calibration {
 }
 
 // corrections are for forecasts under one runtime and backend.
-func (c *Calibration) corrections(runtime Runtime, backend catalog.Backend) speed.Corrections {
+func (c *Calibration) corrections(runtime *catalog.RuntimeFacts, backend catalog.Backend) speed.Corrections {
 	if c == nil {
 		return speed.Corrections{}
 	}
@@ -63,7 +63,7 @@ func (c *Calibration) corrections(runtime Runtime, backend catalog.Backend) spee
 		seen := make([]speed.Observation, len(all))
 		for i, o := range all {
 			seen[i] = o.Observation
-			seen[i].Foreign = o.runtime != runtime || (o.backend != backend && o.backend != catalog.CPUOnly && backend != catalog.CPUOnly)
+			seen[i].Foreign = o.runtime.Coefficients != runtime.Coefficients || (o.backend != backend && o.backend != catalog.CPUOnly && backend != catalog.CPUOnly)
 		}
 		return belief.Correct(seen)
 	}

@@ -74,9 +74,9 @@ func (j *job) warnings(f *file, p *plan) []string {
 	n.addIf(m.Reasoning && !m.Quality.Switchable && j.workload.Reasoning == ThinkNever,
 		m.Name+" is not known to work without thinking, so the forecast keeps it.")
 	n.addIf(o.NoFlashAttention && j.cacheBytes < 2, "llama.cpp refuses a quantized value cache without flash attention.")
-	n.addIf(m.ExpertEncoding != "" && f.quant.Name != m.ExpertEncoding && !f.quant.MLX(),
+	n.addIf(m.ExpertEncoding != "" && f.quant.Name != m.ExpertEncoding && f.quant.Format == catalog.GGUF,
 		fmt.Sprintf("The experts of %s stay %s under every label.", m.Name, m.ExpertEncoding))
 	n.addIf(o.Split != nil && o.Split.GPULayers > 0 && p.pool == nil, "There is no GPU to put layers on, so all run on the CPU.")
-	n.addIf(o.Split != nil && j.runtimeFor(f) == MLX, "MLX keeps the whole model on the GPU, so the split is ignored.")
+	n.addIf(o.Split != nil && !j.engine.Splits, j.engine.Title+" keeps the whole model on the GPU, so the split is ignored.")
 	return n
 }

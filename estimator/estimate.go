@@ -49,10 +49,7 @@ type Memory struct {
 // FileSize the nearest to that size.
 func (e *Estimator) Estimate(model *catalog.Model, quant *catalog.Quant) (*Estimate, error) {
 	if quant != nil && !e.Runs(quant) {
-		if quant.MLX() {
-			return nil, fmt.Errorf("%s needs MLX on Apple silicon; use a GGUF quantization such as Q4_K_M", quant.Name)
-		}
-		return nil, fmt.Errorf("MLX cannot load %s; use MLX-4BIT, or another runtime", quant.Name)
+		return nil, e.cannotRun(quant)
 	}
 	j := e.newJob()
 	j.start(model)
@@ -62,19 +59,28 @@ func (e *Estimator) Estimate(model *catalog.Model, quant *catalog.Quant) (*Estim
 	return j.estimate(j.layout.fileFor(model, quant, e.options.FileSize)), nil
 }
 
+func (e *Estimator) cannotRun(quant *catalog.Quant) error {
+	chosen := e.engines[0]
+	if own := quant.Format.Runtime(); own.Needs != "" {
+		return fmt.Errorf("%s needs %s on %s; use a %s quantization such as %s", quant.Name, own.Title, own.Needs, chosen.Format.Title(), chosen.Format.Usual().Name)
+	}
+	return fmt.Errorf("%s cannot load %s; use %s, or another runtime", chosen.Title, quant.Name, chosen.Format.Usual().Name)
+}
+
 func (j *job) estimate(f *file) *Estimate {
 	var p plan
 	x := &Estimate{Machine: j.machine, Workload: j.workload, Options: j.options}
 	j.summarize(f, &p, &x.Summary)
 	x.Workload.Context = j.context
-	x.Options.Runtime, x.Options.Backend = j.runtimeFor(f), catalog.CPUOnly
+	x.Options.Runtime, x.Options.Backend = j.engine.ID, catalog.CPUOnly
 	x.Options.MicroBatch, x.Options.Split = j.microBatch, &Split{p.split.GPULayers, p.split.CPUExperts}
 	x.Memory = Memory{GPU: p.gpu, Host: p.host, Cards: j.deal(f, &p)}
 	if p.pool != nil {
 		x.Options.Backend, x.Memory.Unified = p.pool.backend, p.pool.unified
 	}
 	x.MaxGPUContext = j.largestContext(f, true)
-	if x.MaxContext = x.MaxGPUContext; x.Fit != OnGPU {
+	x.MaxContext = x.MaxGPUContext
+	if x.Fit != OnGPU {
 		x.MaxContext = j.largestContext(f, false)
 	}
 	x.Timer = Timer{Run: j.run(f, &p), Layers: j.layout.layers}
@@ -111,7 +117,8 @@ func (e *Estimator) Curve(model *catalog.Model, quant *catalog.Quant) []Point {
 		j.start(model)
 		var p plan
 		var s Summary
-		if j.summarize(f, &p, &s); s.Fit == NoFit {
+		j.summarize(f, &p, &s)
+		if s.Fit == NoFit {
 			break
 		}
 		trial.workload = Workload{Context: context, Prompt: tokens - 1, Answer: 1}

@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"tokcast/catalog"
 	"tokcast/estimator/internal/speed"
@@ -22,24 +21,29 @@ type Estimator struct {
 	options        Options
 	cpu            *speed.Device
 	cpuCorrections speed.Corrections
+	// engines has the chosen runtime, and then one for each other format that the machine can run.
+	engines []*engine
+}
+
+// engine is a runtime on this machine.
+type engine struct {
+	*catalog.RuntimeFacts
 	// pools are the sets of GPUs worth trying, the largest last.
 	pools []*pool
-	// mlx holds the one pool of Apple silicon, as MLX drives it.
-	mlx []*pool
 }
 
 // New checks its arguments and prepares the devices.
 func New(machine catalog.Machine, workload Workload, options Options) (*Estimator, error) {
-	options.Runtime = cmp.Or(options.Runtime, LlamaCpp)
+	options.Runtime = cmp.Or(options.Runtime, catalog.DefaultRuntime())
 	options.CacheType = cmp.Or(options.CacheType, CacheF16)
 	options.Parallel = cmp.Or(options.Parallel, 1)
 	if err := cmp.Or(options.validate(), workload.validate(options.Parallel), validateMachine(&machine)); err != nil {
 		return nil, err
 	}
 	e := &Estimator{machine: machine.Clone(), workload: workload, options: options}
-	e.cpu = speed.NewCPU(machine.CPU, machine.RAM, options.Threads, options.Runtime.scope())
-	e.cpuCorrections = options.Calibration.corrections(options.Runtime, catalog.CPUOnly)
-	if err := e.formPools(); err != nil {
+	e.cpu = speed.NewCPU(machine.CPU, machine.RAM, options.Threads, options.Runtime.Facts().Coefficients)
+	e.cpuCorrections = options.Calibration.corrections(options.Runtime.Facts(), catalog.CPUOnly)
+	if err := e.formEngines(); err != nil {
 		return nil, err
 	}
 	return e, nil
@@ -67,9 +71,14 @@ func (e *Estimator) Workload() Workload { return e.workload }
 func (e *Estimator) Options() Options { return e.options }
 
 // Runs reports whether the machine has a runtime for the quantization.
-func (e *Estimator) Runs(quant *catalog.Quant) bool {
-	if e.options.Runtime == MLX {
-		return quant.MLX() || slices.Contains([]string{"F16", "BF16", "MXFP4"}, quant.Name)
+func (e *Estimator) Runs(quant *catalog.Quant) bool { return e.engineFor(quant) != nil }
+
+// engineFor is the first engine that loads the quantization, or nil.
+func (e *Estimator) engineFor(quant *catalog.Quant) *engine {
+	for _, engine := range e.engines {
+		if engine.Loads(quant) {
+			return engine
+		}
 	}
-	return !quant.MLX() || e.mlx != nil
+	return nil
 }

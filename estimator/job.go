@@ -1,6 +1,8 @@
 package estimator
 
 import (
+	"cmp"
+
 	"tokcast/catalog"
 	"tokcast/estimator/internal/speed"
 )
@@ -8,8 +10,10 @@ import (
 // job is a model under an estimator's workload: all that its quantizations share.
 type job struct {
 	*Estimator
-	model      *catalog.Model
-	layout     *layout
+	model  *catalog.Model
+	layout *layout
+	// engine runs the file that the job is turned to.
+	engine     *engine
 	cacheBytes float64
 	hostBudget catalog.Bytes
 
@@ -29,8 +33,8 @@ func (e *Estimator) newJob() *job {
 // start turns the job to another model, keeping its buffers.
 func (j *job) start(model *catalog.Model) {
 	w, parallel := &j.workload, j.options.Parallel
-	j.model, j.layout = model, layoutOf(model)
-	j.setContext(w.contextFor(model, parallel), j.options.Runtime)
+	j.model, j.layout, j.engine = model, layoutOf(model), j.engines[0]
+	j.setContext(w.contextFor(model, parallel))
 	j.thinking = 0
 	if model.Reasoning {
 		j.thinking = min(w.Thinking, j.context/parallel-w.Conversation())
@@ -40,30 +44,17 @@ func (j *job) start(model *catalog.Model) {
 	j.answer, j.thought = speed.RecallOf(layers, depth, w.Answer), speed.RecallOf(layers, depth, j.thinking+w.Answer)
 }
 
-func (j *job) setContext(context int, runtime Runtime) {
-	j.context, j.microBatch = context, j.options.microBatch(runtime, context/j.options.Parallel)
+func (j *job) setContext(context int) {
+	j.context, j.microBatch = context, j.options.microBatch(j.engine.RuntimeFacts, context/j.options.Parallel)
 	j.measure()
 }
 
 // turnTo prepares for a file, whose runtime may have its own micro-batch.
 func (j *job) turnTo(f *file) {
-	if runtime := j.runtimeFor(f); j.options.microBatch(runtime, j.context/j.options.Parallel) != j.microBatch {
-		j.setContext(j.context, runtime)
+	if engine := cmp.Or(j.engineFor(f.quant), j.engines[0]); engine != j.engine {
+		j.engine = engine
+		j.setContext(j.context)
 	}
-}
-
-func (j *job) runtimeFor(f *file) Runtime {
-	if j.mlx != nil && f.quant.MLX() {
-		return MLX
-	}
-	return j.options.Runtime
-}
-
-func (j *job) poolsFor(f *file) []*pool {
-	if j.runtimeFor(f) == MLX {
-		return j.mlx
-	}
-	return j.pools
 }
 
 func (j *job) run(f *file, p *plan) speed.Run {

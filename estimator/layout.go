@@ -99,10 +99,11 @@ func (l *layout) countUses(model *catalog.Model) {
 
 func (l *layout) offerFiles(model *catalog.Model) {
 	quants := model.Quants()
-	if !slices.ContainsFunc(quants, (*catalog.Quant).MLX) {
-		// MLX loads no GGUF file, so there the model is forecast as converted.
-		converted, _ := catalog.FindQuant("MLX-4BIT")
-		quants = append(quants, converted)
+	for _, format := range catalog.Formats() {
+		// Under a runtime that loads none of its files, the model is forecast as converted.
+		if !slices.ContainsFunc(quants, func(q *catalog.Quant) bool { return q.Format == format }) {
+			quants = append(quants, format.Usual())
+		}
 	}
 	l.files = make([]*file, len(quants))
 	for i, quant := range quants {

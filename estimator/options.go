@@ -1,30 +1,12 @@
 package estimator
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"tokcast/catalog"
 )
-
-// Runtime is a program that runs models.
-type Runtime string
-
-// The runtimes.
-const (
-	LlamaCpp Runtime = "llama.cpp"
-	Ollama   Runtime = "ollama"
-	MLX      Runtime = "mlx"
-)
-
-// scope names the runtime's own coefficients; llama.cpp is the reference.
-func (r Runtime) scope() string {
-	if r == LlamaCpp {
-		return ""
-	}
-	return string(r)
-}
 
 // CacheType is the encoding of the KV cache.
 type CacheType string
@@ -45,7 +27,7 @@ var cacheBytes = map[CacheType]float64{
 // Options are a runtime's settings. The zero value is llama.cpp as it comes,
 // with one conversation.
 type Options struct {
-	Runtime Runtime
+	Runtime catalog.Runtime
 	// Backend is the best for the device where it is empty.
 	Backend catalog.Backend
 	// Threads is one for each core where it is 0.
@@ -80,8 +62,8 @@ const AllLayers = 1 << 20
 
 func (o *Options) validate() error {
 	switch {
-	case !slices.Contains([]Runtime{LlamaCpp, Ollama, MLX}, o.Runtime):
-		return fmt.Errorf("unknown runtime %.40q; use llama.cpp, ollama or mlx", o.Runtime)
+	case o.Runtime.Facts() == nil:
+		return fmt.Errorf("unknown runtime %.40q", o.Runtime)
 	case cacheBytes[o.CacheType] == 0:
 		return fmt.Errorf("unknown cache type %.40q; use f16, q8_0 or q4_0", o.CacheType)
 	case o.Parallel < 1 || min(o.Threads, o.MicroBatch) < 0 || o.FileSize < 0,
@@ -93,16 +75,6 @@ func (o *Options) validate() error {
 	return nil
 }
 
-// microBatch follows Ollama in raising it for long contexts (server/sched.go),
-// and mlx-lm in reading 2,048 tokens at a time.
-func (o *Options) microBatch(runtime Runtime, context int) int {
-	switch {
-	case o.MicroBatch > 0:
-		return o.MicroBatch
-	case runtime == MLX, runtime == Ollama && context > 32768:
-		return 2048
-	case runtime == Ollama && context > 4096:
-		return 1024
-	}
-	return 512
+func (o *Options) microBatch(runtime *catalog.RuntimeFacts, context int) int {
+	return cmp.Or(o.MicroBatch, runtime.MicroBatch(context))
 }

@@ -34,7 +34,7 @@ func (r *Ranking) pick(e *Estimator) {
 	for _, entry := range r.Entries {
 		for i := range entry.All {
 			s := &entry.All[i]
-			if s.tier() > tooSlow || s.Quant.MLX() != r.Best.Quant.MLX() || !s.findable() {
+			if s.tier() > tooSlow || s.Quant.Format != r.Best.Quant.Format || !s.findable() {
 				continue
 			}
 			if r.isGood(s) && e.turn(s) < quickerShare*e.turn(r.Best) && e.turn(s) < e.turn(r.Fastest) {

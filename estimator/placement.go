@@ -52,8 +52,8 @@ func (j *job) lay(f *file, p *plan, on *pool, split Split) {
 // place finds the fastest plan that fits. Where none does, it leaves the plainest
 // one, untimed, to show what is lacking.
 func (j *job) place(f *file, best *plan) {
-	pools, whole := j.poolsFor(f), Split{GPULayers: j.allLayers()}
-	if j.options.Split != nil || j.runtimeFor(f) == MLX || len(pools) == 0 {
+	pools, whole := j.engine.pools, Split{GPULayers: j.allLayers()}
+	if j.options.Split != nil || !j.engine.Splits || len(pools) == 0 {
 		j.placeAsGiven(f, best, pools)
 		return
 	}
@@ -61,7 +61,8 @@ func (j *job) place(f *file, best *plan) {
 	var p plan
 	onGPU := false
 	for _, on := range pools {
-		if j.lay(f, &p, on, whole); j.consider(f, &p, best) {
+		j.lay(f, &p, on, whole)
+		if j.consider(f, &p, best) {
 			onGPU = true
 			break // further cards add no bandwidth to one conversation
 		}
@@ -83,7 +84,7 @@ func (j *job) place(f *file, best *plan) {
 
 func (j *job) placeAsGiven(f *file, p *plan, pools []*pool) {
 	split := Split{GPULayers: j.allLayers()}
-	if given := j.options.Split; given != nil && j.runtimeFor(f) != MLX {
+	if given := j.options.Split; given != nil && j.engine.Splits {
 		split = Split{min(given.GPULayers, j.allLayers()), min(given.CPUExperts, j.layout.depth)}
 	}
 	if j.layout.graph.ExpertLayers == 0 {
@@ -108,7 +109,8 @@ func (j *job) spill(f *file, on *pool, best *plan) {
 	excess := p.gpu.Total() + p.held.dense + p.held.experts + p.held.kv + p.held.state - p.gpu.Budget
 	if excess <= f.layers.experts {
 		n := sort.Search(depth, func(n int) bool { return j.heldInRAM(f, 0, n).experts >= max(excess, 1) })
-		if j.lay(f, &p, on, Split{j.allLayers(), n}); j.consider(f, &p, best) {
+		j.lay(f, &p, on, Split{j.allLayers(), n})
+		if j.consider(f, &p, best) {
 			return // experts are the bytes that a token reads least
 		}
 	}
@@ -156,9 +158,9 @@ func (j *job) largestContext(f *file, onGPU bool) int {
 	trial.demand = demand{}
 	limit := min(j.model.MaxContext*j.options.Parallel, maxTokens)
 	blocks := sort.Search(wholeBlocks(limit)/cellBlock, func(i int) bool {
-		trial.setContext((i+1)*cellBlock, j.runtimeFor(f))
+		trial.setContext((i + 1) * cellBlock)
 		var p plan
-		if pools := j.poolsFor(f); onGPU && len(pools) > 0 {
+		if pools := j.engine.pools; onGPU && len(pools) > 0 {
 			trial.lay(f, &p, pools[len(pools)-1], Split{GPULayers: j.allLayers()})
 		} else {
 			trial.place(f, &p)

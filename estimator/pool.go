@@ -2,7 +2,6 @@ package estimator
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -30,33 +29,56 @@ type card struct {
 	overhead catalog.Bytes
 }
 
-func (e *Estimator) formPools() error {
+// formEngines adds, to a runtime for any hardware, those that are made for this machine's.
+func (e *Estimator) formEngines() error {
+	chosen := e.options.Runtime.Facts()
+	if !e.suits(chosen) {
+		return fmt.Errorf("%s runs only on the GPU of %s; use %s, or another runtime", chosen.Title, chosen.Needs, catalog.DefaultRuntime())
+	}
+	runtimes := []*catalog.RuntimeFacts{chosen}
+	for _, format := range catalog.Formats() {
+		if other := format.Runtime(); format != chosen.Format && other.Backend != "" && e.suits(other) {
+			runtimes = append(runtimes, other)
+		}
+	}
+	for _, runtime := range runtimes {
+		pools, err := e.formPools(runtime)
+		if err != nil {
+			return err
+		}
+		e.engines = append(e.engines, &engine{runtime, pools})
+	}
+	return nil
+}
+
+func (e *Estimator) suits(runtime *catalog.RuntimeFacts) bool {
+	return runtime.Backend == "" || (runtime.RunsOn(&e.machine) && cmp.Or(e.options.Backend, runtime.Backend) == runtime.Backend)
+}
+
+func (e *Estimator) formPools(runtime *catalog.RuntimeFacts) ([]*pool, error) {
 	var cards []card
 	for i, gpu := range e.machine.Accelerators() {
 		cards = append(cards, card{gpu, i, e.machine.GPUBudget(gpu, i == 0), driverOverhead(gpu)})
 	}
-	if len(cards) == 1 && cards[0].Vendor() == "Apple" && cmp.Or(e.options.Backend, catalog.Metal) == catalog.Metal {
-		e.mlx = []*pool{e.newPool(cards, catalog.Metal, MLX)}
+	backend := cmp.Or(runtime.Backend, e.options.Backend)
+	if backend == catalog.CPUOnly || (backend == "" && len(cards) == 0) {
+		return nil, nil
 	}
-	switch backend := e.options.Backend; {
-	case e.options.Runtime == MLX && e.mlx == nil:
-		return errors.New("MLX runs only on the GPU of Apple silicon; use llama.cpp or ollama")
-	case backend == catalog.CPUOnly, backend == "" && len(cards) == 0:
-		return nil
-	case backend != "":
-		if cards = cardsFor(backend, cards); len(cards) == 0 {
-			return fmt.Errorf("no GPU of this machine runs under the backend %.40q; leave it out for the best one", backend)
-		}
+	if backend != "" {
+		cards = cardsFor(backend, cards)
+	}
+	if len(cards) == 0 {
+		return nil, fmt.Errorf("no GPU of this machine runs under the backend %.40q; leave it out for the best one", backend)
 	}
 	best := slices.MaxFunc(cards, func(a, b card) int {
 		return cmp.Or(cmp.Compare(a.Bandwidth.Value, b.Bandwidth.Value), cmp.Compare(a.Memory.Value, b.Memory.Value))
 	})
-	e.pools = []*pool{e.newPool([]card{best}, cmp.Or(e.options.Backend, best.Backends()[0]), e.options.Runtime)}
-	shared := cmp.Or(e.options.Backend, widestBackend(best.Backends(), cards))
+	pools := []*pool{e.newPool([]card{best}, cmp.Or(backend, best.Backends()[0]), runtime)}
+	shared := cmp.Or(backend, widestBackend(best.Backends(), cards))
 	if together := cardsFor(shared, cards); len(together) > 1 {
-		e.pools = append(e.pools, e.newPool(together, shared, e.options.Runtime))
+		pools = append(pools, e.newPool(together, shared, runtime))
 	}
-	return nil
+	return pools, nil
 }
 
 func cardsFor(backend catalog.Backend, cards []card) []card {
@@ -68,7 +90,7 @@ func widestBackend(backends []catalog.Backend, cards []card) catalog.Backend {
 	return slices.MaxFunc(backends, func(a, b catalog.Backend) int { return len(cardsFor(a, cards)) - len(cardsFor(b, cards)) })
 }
 
-func (e *Estimator) newPool(cards []card, backend catalog.Backend, runtime Runtime) *pool {
+func (e *Estimator) newPool(cards []card, backend catalog.Backend, runtime *catalog.RuntimeFacts) *pool {
 	p := &pool{cards: cards, backend: backend, unified: cards[0].Unified(), corrections: e.options.Calibration.corrections(runtime, backend)}
 	if p.unified {
 		p.carveOut = cards[0].Memory.Value
@@ -83,7 +105,7 @@ func (e *Estimator) newPool(cards []card, backend catalog.Backend, runtime Runti
 			p.stages[len(p.stages)-1].Share += share
 			continue
 		}
-		device := speed.NewGPU(c.GPU, e.machine.RAM, backend, runtime.scope())
+		device := speed.NewGPU(c.GPU, e.machine.RAM, backend, runtime.Coefficients)
 		p.stages = append(p.stages, speed.Stage{Device: device, Share: share})
 	}
 	return p

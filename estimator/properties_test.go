@@ -45,7 +45,7 @@ func drawRequest(t *rapid.T) (r request) {
 	r.machine = r.machine.WithParts(slices.Repeat([]*catalog.Part{oneOf(t, "gpu", catalog.Parts())}, oneOf(t, "cards", []int{1, 1, 0, 2, 4}))...)
 	r.machine.RAM.Size.Value = oneOf(t, "ram", []catalog.Bytes{64, 16, 1, 8, 512, 4096}) * catalog.GiB
 	r.options = estimator.Options{
-		Runtime:   oneOf(t, "runtime", []estimator.Runtime{estimator.LlamaCpp, estimator.Ollama}),
+		Runtime:   oneOf(t, "runtime", []catalog.Runtime{"llama.cpp", "ollama"}),
 		CacheType: oneOf(t, "cache", []estimator.CacheType{estimator.CacheF16, estimator.CacheQ8, estimator.CacheQ4}),
 		Parallel:  oneOf(t, "parallel", []int{1, 1, 4, 64}), Threads: number("threads", 0, 64), MicroBatch: number("ubatch", 0, 4096),
 		NoFlashAttention: rapid.Bool().Draw(t, "no flash"), Vision: rapid.Bool().Draw(t, "vision"),
@@ -58,7 +58,7 @@ func drawRequest(t *rapid.T) (r request) {
 	w.Cached, w.Prompt, w.Answer = number("cached", 0, 300000), number("prompt", 1, 300000), number("answer", 1, 10000)
 	w.Context, w.FixedContext = (w.Conversation()+number("spare", 0, 10000))*r.options.Parallel, true
 	r.model = oneOf(t, "model", catalog.Models())
-	r.quant = oneOf(t, "quant", slices.DeleteFunc(r.model.Quants(), (*catalog.Quant).MLX))
+	r.quant = oneOf(t, "quant", slices.DeleteFunc(r.model.Quants(), func(q *catalog.Quant) bool { return q.Format != catalog.GGUF }))
 	return r
 }
 

@@ -55,7 +55,7 @@ func (j *job) entry() Entry {
 		s := &rows[len(rows)-1]
 		j.summarize(f, &p, s)
 		s.appeal += j.situation(s, &p)
-		if j.runtimeFor(f) == j.options.Runtime && (entry.Best == nil || compare(s, entry.Best, fastEnough) < 0) {
+		if j.engine == j.engines[0] && (entry.Best == nil || compare(s, entry.Best, fastEnough) < 0) {
 			entry.Best = s
 		}
 	}
@@ -67,7 +67,7 @@ func (j *job) defaultQuant() *catalog.Quant {
 	entry := j.entry()
 	if size := j.options.FileSize; size > 0 {
 		distance := func(s Summary) float64 {
-			if s.Quant.MLX() != entry.Best.Quant.MLX() {
+			if s.Quant.Format != entry.Best.Quant.Format {
 				return math.Inf(1)
 			}
 			return math.Abs(float64(s.File - size))

@@ -3,6 +3,7 @@ package estimator_test
 import (
 	"testing"
 
+	"tokcast/catalog"
 	"tokcast/estimator"
 )
 
@@ -18,7 +19,7 @@ func TestThePicksKeepTheirPromises(t *testing.T) {
 				t.Errorf("%s on %q: the fastest good pick is %+v", w.Name, s.GPU, r.Fastest)
 			case r.Smartest.Quality < r.Best.Quality:
 				t.Errorf("%s on %q: the smartest pick rates below the best", w.Name, s.GPU)
-			case r.Best.Quant.MLX():
+			case r.Best.Quant.Format != catalog.GGUF:
 				t.Errorf("%s on %q: llama.cpp was given %s", w.Name, s.GPU, r.Best.Quant.Name)
 			}
 		}
@@ -49,7 +50,7 @@ func TestMLXIsOfferedOnAMacAlone(t *testing.T) {
 	for gpu, want := range map[string]bool{"M4 Max 40-core": true, "RTX 4090": false} {
 		offered := false
 		for _, s := range rank(t, typed{GPU: gpu}).Entries[0].All {
-			offered = offered || s.Quant.MLX()
+			offered = offered || s.Quant.Format != catalog.GGUF
 		}
 		if offered != want {
 			t.Errorf("on %s, MLX is offered: %v", gpu, offered)

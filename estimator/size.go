@@ -88,7 +88,8 @@ func (f *file) addLayers(l *layout, recipe mix.Recipe) {
 		if use.routed {
 			size, matrices = layerSize{experts: bytes}, &f.weights.Experts
 		}
-		if sizes = append(sizes, size); use.multiplied > 0 {
+		sizes = append(sizes, size)
+		if use.multiplied > 0 {
 			addMatrix(matrices, encoding, use.multiplied, use.passes)
 		}
 	}

@@ -14,7 +14,9 @@ type TokensPerSecond float64
 type Summary struct {
 	Model *catalog.Model
 	Quant *catalog.Quant
-	Fit   Fit
+	// Runtime runs the file: the chosen one, or else the one that its format is for.
+	Runtime *catalog.RuntimeFacts
+	Fit     Fit
 	// Context is the total for all conversations.
 	Context int
 	// File is the download. GPU and Host are what it takes of each memory.
@@ -54,7 +56,7 @@ func (j *job) summarize(f *file, p *plan, s *Summary) {
 	j.turnTo(f)
 	j.place(f, p)
 	*s = Summary{
-		Model: j.model, Quant: f.quant, Fit: p.fit(), Context: j.context,
+		Model: j.model, Quant: f.quant, Runtime: j.engine.RuntimeFacts, Fit: p.fit(), Context: j.context,
 		File: f.size, GPU: p.gpu.Total(), Host: p.host.Total(), Published: f.exact,
 		TooShort: j.workload.Conversation() > j.model.MaxContext, appeal: f.appeal, bits: f.bits,
 		offTask: j.model.Specialty != "" && (j.model.Specialty != "code" || !j.workload.Coding),
@@ -68,7 +70,8 @@ func (j *job) summarize(f *file, p *plan, s *Summary) {
 	if s.ThinkingOff {
 		rating = j.model.Quality.Plain
 	}
-	if s.Quality = rating.General; j.workload.Coding {
+	s.Quality = rating.General
+	if j.workload.Coding {
 		s.Quality = rating.Coding
 	}
 	s.Quality = max(s.Quality-f.loss, 0)
@@ -86,7 +89,8 @@ func (j *job) wait(f *file, p *plan, s *Summary, mayStop bool) {
 		firstTurn = Seconds(cost.Total() + p.step)
 	}
 	if !s.ThinkingOff && j.thinking > 0 {
-		if s.ThinkingOff = mayStop && over(Seconds(float64(j.thinking)*p.step), w.Goal.Thinking) > 0.95; !s.ThinkingOff {
+		s.ThinkingOff = mayStop && over(Seconds(float64(j.thinking)*p.step), w.Goal.Thinking) > 0.95
+		if !s.ThinkingOff {
 			step := run.Decode(&j.thought, j.options.Parallel)
 			s.ThinkingTokens, s.Decode, s.TTFT = j.thinking, TokensPerSecond(1/step.Total()), Seconds(p.prefill+step.Total())
 		}

@@ -139,11 +139,11 @@ func sharing(o estimator.Options) string {
 	return fmt.Sprintf(" for %d conversations", o.Parallel)
 }
 
-// runtimes names the first row's runtime, and MLX where other rows need that.
+// runtimes names the runtime of each format among the rows.
 func (r *recommendation) runtimes() string {
 	var runtimes []string
-	for _, mlx := range []bool{false, true} {
-		if i := slices.IndexFunc(r.rows, func(s *estimator.Summary) bool { return s.Quant.MLX() == mlx }); i >= 0 {
+	for _, format := range catalog.Formats() {
+		if i := slices.IndexFunc(r.rows, func(s *estimator.Summary) bool { return s.Quant.Format == format }); i >= 0 {
 			if x, err := r.e.Estimate(r.rows[i].Model, r.rows[i].Quant); err == nil {
 				runtimes = append(runtimes, report.Runtime(x.Options))
 			}

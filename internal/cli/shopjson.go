@@ -81,7 +81,7 @@ type adviceJSON struct {
 	Machine  report.MachineJSON `json:"machine"`
 	Workload string             `json:"workload"`
 	Context  int                `json:"context"`
-	Runtime  estimator.Runtime  `json:"runtime"`
+	Runtime  catalog.Runtime    `json:"runtime"`
 	Upgrades []upgradeJSON      `json:"upgrades"`
 	Limits   []string           `json:"limits"`
 }

@@ -9,11 +9,11 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
-	"tokcast/estimator"
 	"tokcast/internal/base/text"
 	"tokcast/internal/feature/compare"
 	"tokcast/internal/feature/export"
 	"tokcast/internal/forecast/report"
+	"tokcast/internal/forecast/settings"
 )
 
 // controls is the top of the board: the models, the runtime and the work.
@@ -31,7 +31,17 @@ type controls struct {
 
 const sameQuant, ownQuants = "Same quantization", "Own quantizations"
 
-var runtimes = []estimator.Runtime{"", estimator.Ollama, estimator.MLX}
+// runtimeChoices names each runtime, with the hardware that it needs.
+func runtimeChoices() (choices []string) {
+	for _, runtime := range catalog.Runtimes() {
+		choice := runtime.Title
+		if runtime.Needs != "" {
+			choice += " on " + runtime.Needs
+		}
+		choices = append(choices, choice)
+	}
+	return choices
+}
 
 func newControls(b *board) *controls {
 	c := &controls{board: b, finder: widgets.NewModelFinder(), work: widgets.NewWorkBar(b.state), notices: widgets.NewNotices(b.state), problem: widgets.NewProblem()}
@@ -43,8 +53,8 @@ func newControls(b *board) *controls {
 	c.drop.Hint = "Take this model out of the comparison."
 	c.quant = widgets.NewDropdown(nil, c.chooseQuant)
 	c.quant.Hint = "Quantization. By default all run the smallest file that any of them would choose for itself."
-	c.runtime = widgets.NewDropdown([]string{"llama.cpp", "Ollama", "MLX on Macs"}, func(i int) {
-		b.runtime = string(runtimes[i])
+	c.runtime = widgets.NewDropdown(runtimeChoices(), func(i int) {
+		b.runtime = settings.RuntimeText(catalog.Runtimes()[i].ID)
 		clear(b.quants)
 		b.update()
 	})
@@ -115,7 +125,7 @@ func (c *controls) listQuants() {
 	model := b.models[b.current]
 	c.quant.Options = []string{sameQuant, ownQuants}
 	for _, quant := range model.Quants() {
-		if quant.MLX() == (b.runtime == string(estimator.MLX)) && (quant.MLX() || quant.Staple() || model.PublishedSize(quant) > 0 || model.Source.Holds(quant)) {
+		if quant.Format == catalog.Runtime(b.runtime).Facts().Format && (quant.Format != catalog.GGUF || quant.Staple() || model.PublishedSize(quant) > 0 || model.Source.Holds(quant)) {
 			c.quant.Options = append(c.quant.Options, quant.Name)
 		}
 	}

@@ -47,10 +47,7 @@ func (s *sheet) division(x *estimator.Estimate) {
 
 // sizes sets dense models of one family beside its mixture of experts.
 func sizes(s *sheet) {
-	quant := exampleQuant
-	if s.base.options.Runtime == estimator.MLX {
-		quant = "MLX-4BIT"
-	}
+	quant := s.base.options.Runtime.Facts().Format.Usual().Name
 	u := s.base.turn(0, 200, 400)
 	var all []*estimator.Estimate
 	var names []string
@@ -86,7 +83,7 @@ func offloading(s *sheet) {
 	borrowed := ""
 	if !onCard(u) {
 		u, borrowed = u.with(example.model, example.quant), "model"
-		if u.options.Runtime == estimator.MLX || !onCard(u) {
+		if !u.options.Runtime.Facts().Splits || !onCard(u) {
 			u, borrowed = example, "card"
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"tokcast/catalog"
 	"tokcast/estimator"
 	"tokcast/internal/base/text"
 	"tokcast/internal/forecast/report"
@@ -12,10 +13,13 @@ import (
 // files forecasts the model in the usual quantizations and its own, the smallest first.
 func (s *sheet) files(u setup) []*estimator.Estimate {
 	names := []string{"Q2_K", "Q3_K_M", "Q4_K_M", "Q6_K", "Q8_0", "F16"}
-	if u.quant.MLX() || u.options.Runtime == estimator.MLX {
-		names = []string{"MLX-4BIT", "MLX-5BIT", "MLX-6BIT", "MLX-8BIT", "F16"}
-	}
 	all := []*estimator.Estimate{s.forecast(u)}
+	if format := all[0].Runtime.Format; format != catalog.GGUF {
+		names = []string{"F16"}
+		for _, quant := range format.Quants() {
+			names = append(names, quant.Name)
+		}
+	}
 	for _, name := range names {
 		if name != u.quant.Name {
 			all = append(all, s.forecast(u.with(u.model, s.quant(name))))

@@ -10,7 +10,6 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
-	"tokcast/estimator"
 	"tokcast/internal/forecast/report"
 	"tokcast/internal/forecast/settings"
 )
@@ -49,7 +48,7 @@ var formRows = [][]setting{
 		{name: "quant", term: "Quantization", shared: true},
 	},
 	{
-		{name: "runtime", term: "Runtime", choices: []string{"llama.cpp", "ollama", "mlx"}},
+		{name: "runtime", term: "Runtime", choices: settings.RuntimeNames()},
 		{name: "kv-type", term: "KV cache", choices: []string{"f16", "q8_0", "q5_1", "q5_0", "q4_1", "q4_0", "iq4_nl", "bf16", "f32"}},
 		{name: "flash-attn", term: "Flash attention", choices: []string{"on", "off"}},
 		{name: "ubatch", term: "Micro-batch"},
@@ -201,7 +200,7 @@ func defaultsOf(result *state.Result) map[string]string {
 	if gpus := machine.Accelerators(); len(gpus) > 0 {
 		defaults["gpu"] = gpus[0].Name
 	}
-	if x.Options.Runtime == estimator.MLX {
+	if !x.Runtime.Splits {
 		defaults["gpu-layers"], defaults["cpu-moe"] = "all", "0"
 	}
 	return defaults

@@ -11,26 +11,18 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
+	"tokcast/catalog"
 	"tokcast/estimator"
 	"tokcast/internal/forecast/report"
 	"tokcast/internal/forecast/settings"
 )
-
-// runtimes are the choices, with the one that only Apple silicon has last.
-var runtimes = []estimator.Runtime{estimator.LlamaCpp, estimator.Ollama, estimator.MLX}
-
-// steps says where each runtime comes from, and what to do once its command runs.
-var steps = map[estimator.Runtime]struct{ source, then string }{
-	estimator.LlamaCpp: {"github.com/ggml-org/llama.cpp", " Then chat at http://localhost:8080 in a browser."},
-	estimator.Ollama:   {source: "ollama.com"},
-	estimator.MLX:      {source: "github.com/ml-explore/mlx-lm"},
-}
 
 // run gives the command that runs the model as it was forecast.
 type run struct {
 	all                       *fyne.Container
 	runtime                   *widgets.Segmented
 	copy, instead             *widgets.Button
+	runtimes                  []*catalog.RuntimeFacts // those that the machine can run
 	state                     *state.State
 	intro, line, notes, unfit *widgets.Paragraph
 }
@@ -44,10 +36,8 @@ func newRun(st *state.State) *run {
 		shown := st.Result().Estimate
 		st.Choose(shown.Model, shown.Quant) // another runtime may rank another model first
 		st.Edit(func(s *settings.Settings) {
-			if s.Runtime = string(runtimes[i]); runtimes[i] == estimator.LlamaCpp {
-				s.Runtime = ""
-			}
-			if shown.Quant.MLX() != (runtimes[i] == estimator.MLX) {
+			s.Runtime = settings.RuntimeText(r.runtimes[i].ID)
+			if shown.Quant.Format != r.runtimes[i].Format {
 				s.Quant = ""
 			}
 		})
@@ -69,13 +59,14 @@ func (r *run) view() fyne.CanvasObject { return r.all }
 
 func (r *run) show(result *state.Result) {
 	x := result.Estimate
-	r.runtime.Segments = nil
-	for _, runtime := range runtimes {
-		if _, err := estimator.New(x.Machine, result.Estimator.Workload(), estimator.Options{Runtime: runtime}); err == nil {
-			r.runtime.Segments = append(r.runtime.Segments, widgets.Segment{Text: report.Runtime(estimator.Options{Runtime: runtime}), Hint: report.Explain("Runtime")})
+	r.runtimes, r.runtime.Segments = nil, nil
+	for _, runtime := range catalog.Runtimes() {
+		if runtime.RunsOn(&x.Machine) {
+			r.runtimes = append(r.runtimes, runtime)
+			r.runtime.Segments = append(r.runtime.Segments, widgets.Segment{Text: runtime.Title, Hint: report.Explain("Runtime")})
 		}
 	}
-	r.runtime.Mark(slices.Index(runtimes, x.Options.Runtime))
+	r.runtime.Mark(slices.Index(r.runtimes, x.Options.Runtime.Facts()))
 	command := report.CommandFor(x)
 	for _, it := range r.state.Inventory().Of(x.Model) {
 		if isFile(x.Model, it) && it.Quant.Name == x.Quant.Name {
@@ -120,12 +111,15 @@ func unseen(x *estimator.Estimate) bool {
 }
 
 func instructions(x *estimator.Estimate, command report.Command) string {
-	step, does := steps[x.Options.Runtime], "downloads the model and runs it"
+	does, then := "downloads the model and runs it", ""
+	if x.Runtime.ChatPage != "" {
+		then = " Then chat at " + x.Runtime.ChatPage + " in a browser."
+	}
 	if onDisk(x) {
 		does = "runs the file that is on this computer"
 	} else if command.Incomplete {
 		does = "runs the model that you name in it"
 	}
 	return fmt.Sprintf("Install %s from %s, and paste this into a terminal. It %s with the settings of this forecast.%s",
-		report.Runtime(estimator.Options{Runtime: x.Options.Runtime}), step.source, does, step.then)
+		x.Runtime.Title, x.Runtime.Source, does, then)
 }

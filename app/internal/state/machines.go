@@ -45,7 +45,7 @@ func UseMachine(s *settings.Settings, name string) {
 		}
 	}
 	s.Machine, s.Backend = name, ""
-	if runtime, _ := settings.Word("runtime", s.Runtime, "mlx"); runtime != "" {
+	if s.RuntimeFacts().Needs != "" {
 		s.Runtime = ""
 	}
 }

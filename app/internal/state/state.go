@@ -105,7 +105,8 @@ func (s *State) Choose(model *catalog.Model, quant *catalog.Quant) {
 		if quant == nil {
 			return
 		}
-		if to.Quant = quant.Name; quant.MLX() && s.result != nil && s.result.Estimator.Options().Runtime != estimator.MLX {
+		to.Quant = quant.Name
+		if quant.Format != catalog.GGUF && !to.RuntimeFacts().Loads(quant) {
 			to.Runtime = ""
 		}
 	})

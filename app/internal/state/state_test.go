@@ -28,7 +28,7 @@ func TestChosenFileGivesWayToANewMachine(t *testing.T) {
 		t.Fatal("choosing a file must change the estimate, and only that")
 	}
 	s.Edit(func(to *settings.Settings) { to.GPU = "4090" })
-	if x := s.Result().Estimate; s.Err() != nil || x.Model != model || x.Quant.MLX() {
+	if x := s.Result().Estimate; s.Err() != nil || x.Model != model || x.Quant.Format != catalog.GGUF {
 		t.Errorf("got %s %s and %v", x.Model.Name, x.Quant.Name, s.Err())
 	}
 }

@@ -21,9 +21,6 @@ const (
 	UsualChunk = 2048
 )
 
-// cacheRAM is llama-server's --cache-ram: the RAM for conversations that have lost their slots.
-const cacheRAM catalog.Bytes = 8 << 30
-
 // Deployment is a model served on a machine.
 type Deployment struct {
 	// Single is the forecast that it starts from, and Shared the one with all its slots.
@@ -107,13 +104,10 @@ func (d *Deployment) Scenario() Scenario {
 	}
 }
 
-// remembers counts the slots, and the conversations that llama-server keeps in spare RAM.
+// remembers counts the slots, and the conversations that the runtime keeps in spare RAM.
 func (d *Deployment) remembers() int {
 	host := d.Shared.Memory.Host
-	if d.Shared.Options.Runtime != estimator.LlamaCpp {
-		return d.Slots
-	}
-	spare := max(min(cacheRAM, host.Budget-host.Total()), 0)
+	spare := max(min(d.Shared.Runtime.PromptCache, host.Budget-host.Total()), 0)
 	return d.Slots + int(ratio(float64(spare), float64(d.held(1, d.Single.Workload.Conversation()+d.Single.ThinkingTokens))))
 }
 

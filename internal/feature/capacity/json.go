@@ -2,7 +2,6 @@ package capacity
 
 import (
 	"tokcast/catalog"
-	"tokcast/estimator"
 	"tokcast/internal/forecast/report"
 )
 
@@ -24,16 +23,16 @@ func (p *Plan) MemoryUse() MemoryUse {
 
 // PlanJSON is a plan as programs read it. Null stands for what does not apply.
 type PlanJSON struct {
-	Model    string            `json:"model"`
-	Quant    string            `json:"quant"`
-	Hardware string            `json:"hardware"`
-	Runtime  estimator.Runtime `json:"runtime"`
-	Context  int               `json:"context"`
-	Slots    int               `json:"slots"`
-	Users    *int              `json:"users"`
-	Rate     *float64          `json:"rate"`
-	Replicas int               `json:"replicas"`
-	Targets  TargetsJSON       `json:"targets"`
+	Model    string          `json:"model"`
+	Quant    string          `json:"quant"`
+	Hardware string          `json:"hardware"`
+	Runtime  catalog.Runtime `json:"runtime"`
+	Context  int             `json:"context"`
+	Slots    int             `json:"slots"`
+	Users    *int            `json:"users"`
+	Rate     *float64        `json:"rate"`
+	Replicas int             `json:"replicas"`
+	Targets  TargetsJSON     `json:"targets"`
 
 	Answer         string   `json:"answer"`
 	Verdict        string   `json:"verdict"`

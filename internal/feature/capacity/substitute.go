@@ -38,10 +38,7 @@ func (o Options) Substitute(ctx context.Context, e *estimator.Estimator, models 
 // candidates lists the rated models that are made for the work, the best first: each in
 // its recommended file and in the usual 4-bit one, which leaves room for more slots.
 func candidates(e *estimator.Estimator, models []*catalog.Model) (files []*estimator.Summary) {
-	usual := "Q4_K_M"
-	if e.Options().Runtime == estimator.MLX {
-		usual = "MLX-4BIT"
-	}
+	usual := e.Options().Runtime.Facts().Format.Usual().Name
 	for _, entry := range e.Rank(models).Entries {
 		best, specialty := entry.Best, entry.Best.Model.Specialty
 		suits := specialty == "" || (specialty == "code" && e.Workload().Coding)

@@ -7,7 +7,6 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"tokcast/estimator"
 	"tokcast/internal/forecast/report"
 )
 
@@ -199,7 +198,7 @@ func (p *Plan) Assumptions() []string {
 	if s.working() > 1 {
 		notes = append(notes, "The most that is served, and the figures against load, are one replica's times their number.")
 	}
-	if p.Shared.Options.Runtime != estimator.LlamaCpp {
+	if !p.Shared.Runtime.Schedules {
 		notes = append(notes, "The runtime is taken to batch as llama-server does.")
 	}
 	return notes
@@ -219,7 +218,7 @@ func (p *Plan) Warnings() (warnings []string) {
 // Command starts a server as it was simulated.
 func (p *Plan) Command() report.Command {
 	c, server := report.CommandFor(p.Shared), &p.Scenario.Server
-	if p.Shared.Options.Runtime != estimator.LlamaCpp {
+	if !p.Shared.Runtime.Schedules {
 		return c
 	}
 	if chunk := server.Chunk; chunk == 0 {

@@ -94,8 +94,8 @@ func New(home settings.Home, r Request) (*Comparison, error) {
 		ranking.Go(func() { m.Best = e.Rank(r.Candidates).Best })
 	}
 	nameApart(c.Machines)
-	if wantsMLX(r.Shared) && !slices.ContainsFunc(c.Machines, (*Machine).isMac) {
-		return nil, errors.New("MLX needs Apple silicon, and no machine here has it; add a Mac, or use llama.cpp")
+	if runtime := r.Shared.RuntimeFacts(); !c.anyRuns(runtime) {
+		return nil, fmt.Errorf("%s needs %s, and no machine here has it; add one, or use %s", runtime.Title, runtime.Needs, catalog.DefaultRuntime())
 	}
 	for _, subject := range r.Subjects {
 		round, err := c.newRound(home, subject, r.OwnQuants)
@@ -129,7 +129,7 @@ func (r *Request) enter(home settings.Home, entrant Entrant) (*Machine, *estimat
 			*field.Value = *own[i].Value
 		}
 	}
-	if wantsMLX(m.settings) && !m.isMac() {
+	if !m.settings.RuntimeFacts().RunsOn(&m.Hardware) {
 		m.settings.Runtime = ""
 	}
 	anyFile := m.settings
@@ -148,15 +148,6 @@ func (m *Machine) blame(err error) error {
 		return err
 	}
 	return fmt.Errorf("on %s: %w", m.Name, err)
-}
-
-func wantsMLX(s settings.Settings) bool {
-	return settings.SameName(s.Runtime, string(estimator.MLX))
-}
-
-func (m *Machine) isMac() bool {
-	gpus := m.Hardware.Accelerators()
-	return len(gpus) > 0 && slices.Contains(gpus[0].Backends(), catalog.Metal)
 }
 
 func nameOf(s settings.Settings, hardware *catalog.Machine) string {
@@ -233,4 +224,8 @@ func (m *Machine) BestModel() string {
 // Parts sums up the hardware that the name does not tell.
 func (m *Machine) Parts() string {
 	return strings.TrimPrefix(report.Hardware(&m.Hardware), m.Name+", ")
+}
+
+func (c *Comparison) anyRuns(runtime *catalog.RuntimeFacts) bool {
+	return slices.ContainsFunc(c.Machines, func(m *Machine) bool { return runtime.RunsOn(&m.Hardware) })
 }

@@ -47,7 +47,7 @@ func (c *Comparison) newRound(home settings.Home, subject Subject, ownQuants boo
 	for i, m := range c.Machines {
 		round.Results[i].On, asked[i] = m, m.settings
 		asked[i].Quant = cmp.Or(asked[i].Quant, subject.Quant)
-		if isMLX(asked[i].Quant) && !m.isMac() && slices.ContainsFunc(c.Machines, (*Machine).isMac) {
+		if runtime := runtimeOf(asked[i].Quant); !runtime.RunsOn(&m.Hardware) && c.anyRuns(runtime) {
 			asked[i].Quant = ""
 		}
 		if asked[i].Quant+asked[i].FileSize != "" {
@@ -75,9 +75,13 @@ func (c *Comparison) newRound(home settings.Home, subject Subject, ownQuants boo
 	return round, round.thinkAlike(home, asked)
 }
 
-func isMLX(name string) bool {
-	quant, err := catalog.FindQuant(name)
-	return err == nil && quant.MLX()
+// runtimeOf is the runtime that a quantization's format is for, or the default one.
+func runtimeOf(quantName string) *catalog.RuntimeFacts {
+	quant, err := catalog.FindQuant(quantName)
+	if err != nil {
+		return catalog.DefaultRuntime().Facts()
+	}
+	return quant.Format.Runtime()
 }
 
 func (r *Round) estimate(home settings.Home, asked []settings.Settings) (err error) {
@@ -106,16 +110,16 @@ func (r *Round) commonFile() *estimator.Estimate {
 	return slices.MinFunc(r.Results, bySize).Estimate
 }
 
-// nearest is the common file's quantization or, across the divide between GGUF
-// and MLX, the one nearest to it in size.
+// nearest is the common file's quantization or, in another format,
+// the one nearest to it in size.
 func (r Result) nearest(common *estimator.Estimate) *catalog.Quant {
-	if r.Quant.MLX() == common.Quant.MLX() {
+	if r.Quant.Format == common.Quant.Format {
 		return common.Quant
 	}
 	best, gap := r.Quant, math.Inf(1)
 	for _, entry := range r.estimator.Rank([]*catalog.Model{r.Model}).Entries {
 		for _, s := range entry.All {
-			if d := math.Abs(float64(s.File - common.File)); s.Quant.MLX() == r.Quant.MLX() && d < gap {
+			if d := math.Abs(float64(s.File - common.File)); s.Quant.Format == r.Quant.Format && d < gap {
 				best, gap = s.Quant, d
 			}
 		}

@@ -53,7 +53,7 @@ func (f *Forecaster) Estimator() *estimator.Estimator {
 	return f.runtimes[f.settings.Runtime].Estimator
 }
 
-func (f *Forecaster) rankerFor(runtime estimator.Runtime) (*ranker, error) {
+func (f *Forecaster) rankerFor(runtime catalog.Runtime) (*ranker, error) {
 	s := f.settings
 	if s.Runtime = cmp.Or(s.Runtime, string(runtime)); f.runtimes[s.Runtime] == nil {
 		e, err := s.Estimator(f.home)
@@ -70,7 +70,7 @@ func (f *Forecaster) Forecast(it *Item) Forecast {
 	r := f.runtimes[f.settings.Runtime]
 	if tools := it.Tools(); len(tools) == 1 && tools[0] == Ollama {
 		// Settings that only llama.cpp has keep the forecast with llama.cpp.
-		if ollama, err := f.rankerFor(estimator.Ollama); err == nil {
+		if ollama, err := f.rankerFor("ollama"); err == nil {
 			r = ollama
 		}
 	}
@@ -88,12 +88,12 @@ func (f *Forecaster) Forecast(it *Item) Forecast {
 func (it *Item) command(x *estimator.Estimate) report.Command {
 	c := report.CommandFor(x)
 	switch folder := it.Sources[0].Path; {
-	case it.Quant.MLX() && text.Printable(folder) == folder:
+	case it.Quant.Format != catalog.GGUF && text.Printable(folder) == folder:
 		flags := c.Line[strings.LastIndex(c.Line, " --max-kv-size "):]
 		c = report.Command{Line: "mlx_lm.chat --model " + shellescape.Quote(folder) + flags, Notes: c.Notes[1:]}
-	case it.Safetensors && !it.Quant.MLX():
+	case it.Safetensors && it.Quant.Format == catalog.GGUF:
 		c.Notes = append(c.Notes, "These are safetensors files. The forecast is for the GGUF file that llama.cpp's convert_hf_to_gguf.py makes of them.")
-	case len(it.Tools()) == 1 && it.Tag() != "" && x.Options.Runtime == estimator.LlamaCpp:
+	case len(it.Tools()) == 1 && it.Tag() != "" && x.Options.Runtime == "llama.cpp":
 		c.Notes = append(c.Notes, "Ollama made this file, and llama.cpp cannot load all of Ollama's files.")
 	}
 	return c

@@ -32,7 +32,7 @@ func (r *Run) forecast(machine catalog.Machine, calibration *estimator.Calibrati
 		return e.Estimate(r.Subject.Model, quant)
 	}
 	switch s := &r.Setup; {
-	case o.Backend == catalog.CPUOnly || quant.MLX():
+	case o.Backend == catalog.CPUOnly || !quant.Format.Runtime().Splits:
 		return place(nil)
 	case s.GPULayers != nil:
 		return place(&estimator.Split{GPULayers: *s.GPULayers, CPUExperts: s.CPUExperts})
@@ -64,10 +64,10 @@ func (r *Run) options(quant *catalog.Quant) estimator.Options {
 	if s.GPUShare != nil && *s.GPUShare == 0 {
 		o.Backend = catalog.CPUOnly
 	}
-	if quant.MLX() {
-		o.Runtime = estimator.MLX
+	if quant.Format != catalog.GGUF {
+		o.Runtime = quant.Format.Runtime().ID
 	} else if r.Kind == runtimes.Ollama {
-		o.Runtime = estimator.Ollama
+		o.Runtime = "ollama"
 	}
 	return o
 }

@@ -37,7 +37,7 @@ type Gain struct{ Before, After *estimator.Summary }
 type Advice struct {
 	Machine  catalog.Machine
 	Workload estimator.Workload
-	Runtime  estimator.Runtime
+	Runtime  catalog.Runtime
 	// Upgrades come by their Change, and within it from the cheapest.
 	Upgrades []Upgrade
 	// Limits say what the machine cannot take.

@@ -95,7 +95,7 @@ func trial(s settings.Settings, home settings.Home, model *catalog.Model) (*esti
 // usualQuant is the file that most people download, or else the model's own.
 func usualQuant(model *catalog.Model, e *estimator.Estimator) *catalog.Quant {
 	offered := model.Quants()
-	for _, name := range []string{"Q4_K_M", model.ExpertEncoding, "MLX-4BIT"} {
+	for _, name := range []string{catalog.GGUF.Usual().Name, model.ExpertEncoding, e.Options().Runtime.Facts().Format.Usual().Name} {
 		if i := slices.IndexFunc(offered, func(q *catalog.Quant) bool { return q.Name == name && e.Runs(q) }); i >= 0 {
 			return offered[i]
 		}

@@ -16,8 +16,8 @@ const OldPrices = "A card's price is its launch price unless you type one, and m
 // Label is what must travel with the wish's figures: model, file, work and runtime.
 func (w *Wish) Label() string {
 	runtime := w.Options.Runtime
-	if w.Quant.MLX() {
-		runtime = estimator.MLX
+	if !runtime.Facts().Loads(w.Quant) {
+		runtime = w.Quant.Format.Runtime().ID
 	}
 	context := w.Workload.Context
 	if !w.Workload.FixedContext {

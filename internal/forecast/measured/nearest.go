@@ -27,7 +27,7 @@ type Neighbour struct {
 type traits struct {
 	device, generation, family, quant string
 	model                             *catalog.Model
-	runtime                           estimator.Runtime
+	runtime                           catalog.Runtime
 	backend                           catalog.Backend
 	bandwidth, active, depth, batch   float64
 	offloaded                         bool
@@ -96,7 +96,7 @@ var candidates = sync.OnceValue(func() (all []candidate) {
 			t = traitsOf(&machine, machine.GPUs, models[m.Model])
 			known[k] = t
 		}
-		t.quant, t.runtime, t.backend = s.Quant, estimator.Runtime(s.Runtime), catalog.Backend(s.Backend)
+		t.quant, t.runtime, t.backend = s.Quant, catalog.Runtime(s.Runtime), catalog.Backend(s.Backend)
 		t.depth, t.batch, t.offloaded = float64(m.Depth), float64(m.Parallel), s.GPU != "" && (s.CPUMoE != "" || s.GPULayers != "all")
 		all = append(all, candidate{m, t})
 	}

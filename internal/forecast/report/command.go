@@ -25,9 +25,9 @@ type Command struct {
 // CommandFor writes the command for the estimate's runtime, for a POSIX shell.
 func CommandFor(x *estimator.Estimate) Command {
 	switch x.Options.Runtime {
-	case estimator.Ollama:
+	case "ollama":
 		return ollamaCommand(x)
-	case estimator.MLX:
+	case "mlx":
 		return mlxCommand(x)
 	}
 	return llamaCommand(x)

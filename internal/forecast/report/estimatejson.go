@@ -8,24 +8,24 @@ import (
 // EstimateJSON is an estimate as programs read it. Sizes are bytes, speeds are
 // for one conversation, and null stands for what is unknown or does not apply.
 type EstimateJSON struct {
-	Model         string            `json:"model"`
-	Name          string            `json:"name"`
-	Quant         string            `json:"quant"`
-	Hardware      string            `json:"hardware"`
-	Runtime       estimator.Runtime `json:"runtime"`
-	Backend       catalog.Backend   `json:"backend"`
-	Context       int               `json:"context"`
-	Workload      WorkloadJSON      `json:"workload"`
-	Fit           estimator.Fit     `json:"fit"`
-	FastEnough    bool              `json:"fast_enough"`
-	TooShort      bool              `json:"too_short"`
-	Reason        string            `json:"reason"`
-	Quality       *float64          `json:"quality"`
-	Inferred      bool              `json:"quality_inferred"`
-	MaxContext    int               `json:"max_context"`
-	MaxGPUContext int               `json:"max_gpu_context"`
-	Placement     PlacementJSON     `json:"placement"`
-	Memory        MemoryJSON        `json:"memory"`
+	Model         string          `json:"model"`
+	Name          string          `json:"name"`
+	Quant         string          `json:"quant"`
+	Hardware      string          `json:"hardware"`
+	Runtime       catalog.Runtime `json:"runtime"`
+	Backend       catalog.Backend `json:"backend"`
+	Context       int             `json:"context"`
+	Workload      WorkloadJSON    `json:"workload"`
+	Fit           estimator.Fit   `json:"fit"`
+	FastEnough    bool            `json:"fast_enough"`
+	TooShort      bool            `json:"too_short"`
+	Reason        string          `json:"reason"`
+	Quality       *float64        `json:"quality"`
+	Inferred      bool            `json:"quality_inferred"`
+	MaxContext    int             `json:"max_context"`
+	MaxGPUContext int             `json:"max_gpu_context"`
+	Placement     PlacementJSON   `json:"placement"`
+	Memory        MemoryJSON      `json:"memory"`
 	TimingJSON
 	Calibrated   bool     `json:"calibrated"`
 	Command      string   `json:"command"`

@@ -44,17 +44,18 @@ func changes(e *estimator.Estimator, x *estimator.Estimate) (all []change) {
 			all = append(all, c)
 		}
 	}
-	o, gguf := e.Options(), x.Options.Runtime != estimator.MLX
+	o, tunable := e.Options(), x.Runtime.Tunable
 	if smaller := smallerFile(e, x); smaller != nil {
 		try(true, fmt.Sprintf("Use %s (quality %s)", smaller.Quant.Name, Quality(smaller)), func(c *change) { c.quant, c.options.FileSize = smaller.Quant, 0 })
 	}
 	try(o.Split != nil, "Leave the layers to be placed for you", func(c *change) { c.options.Split = nil })
 	try(o.NoFlashAttention, "Turn flash attention on", func(c *change) { c.options.NoFlashAttention = false })
-	try(gguf && !o.NoFlashAttention && o.CacheType == estimator.CacheF16, "Keep the KV cache in q8_0", func(c *change) { c.options.CacheType = estimator.CacheQ8 })
-	try(gguf && o.MicroBatch == 0, "Raise the micro-batch to 2,048", func(c *change) { c.options.MicroBatch = 2048 })
+	try(tunable && !o.NoFlashAttention && o.CacheType == estimator.CacheF16, "Keep the KV cache in q8_0", func(c *change) { c.options.CacheType = estimator.CacheQ8 })
+	try(tunable && o.MicroBatch == 0, "Raise the micro-batch to 2,048", func(c *change) { c.options.MicroBatch = 2048 })
 	try(x.ThinkingTokens > 0 && x.Model.Quality.Switchable, "Turn thinking off", func(c *change) { c.workload.Reasoning = estimator.ThinkNever })
-	if mlx, err := catalog.FindQuant("MLX-4BIT"); err == nil {
-		try(gguf && e.Runs(mlx), "Use MLX with its 4-bit weights", func(c *change) { c.quant, c.options.FileSize = mlx, 0 })
+	for _, format := range catalog.Formats() {
+		usual := format.Usual()
+		try(format != x.Runtime.Format && e.Runs(usual), "Use "+format.Runtime().Title+" with its 4-bit weights", func(c *change) { c.quant, c.options.FileSize = usual, 0 })
 	}
 	shorter := x.MaxGPUContext
 	if x.Fit == estimator.NoFit && shorter < 2048 {
@@ -78,7 +79,7 @@ func within(w estimator.Workload, context, parallel int) estimator.Workload {
 func smallerFile(e *estimator.Estimator, x *estimator.Estimate) (best *estimator.Summary) {
 	const faster, nearlyAsGood = 1.2, 0.85
 	helps := func(s *estimator.Summary) bool {
-		if s.Fit == estimator.NoFit || s.Quant.MLX() != x.Quant.MLX() {
+		if s.Fit == estimator.NoFit || s.Quant.Format != x.Quant.Format {
 			return false
 		}
 		return x.Fit == estimator.NoFit || ((s.Published || s.Quant.Staple()) && s.Decode > faster*x.Decode && s.Quality >= nearlyAsGood*x.Quality)

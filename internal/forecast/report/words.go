@@ -150,14 +150,14 @@ func Title(s *estimator.Summary) string { return text.Printable(s.Model.Name) + 
 
 // Runtime names the runtime with its backend: "llama.cpp (CUDA)".
 func Runtime(o estimator.Options) string {
-	name := map[estimator.Runtime]string{estimator.LlamaCpp: "llama.cpp", estimator.Ollama: "Ollama", estimator.MLX: "MLX"}[o.Runtime]
+	runtime := o.Runtime.Facts()
 	backend := map[catalog.Backend]string{
 		catalog.CUDA: "CUDA", catalog.Metal: "Metal", catalog.ROCm: "ROCm", catalog.Vulkan: "Vulkan", catalog.SYCL: "SYCL", catalog.CPUOnly: "CPU",
 	}[o.Backend]
-	if backend == "" || o.Runtime == estimator.MLX {
-		return name
+	if backend == "" || runtime.Backend != "" {
+		return runtime.Title
 	}
-	return name + " (" + backend + ")"
+	return runtime.Title + " (" + backend + ")"
 }
 
 // Label is what must travel with every number: model, quantization, context,

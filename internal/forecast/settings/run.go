@@ -23,7 +23,7 @@ const (
 func (s *Settings) options() (estimator.Options, error) {
 	var r reader
 	o := estimator.Options{
-		Runtime:          estimator.Runtime(r.word("runtime", s.Runtime, "llama.cpp", "ollama", "mlx")),
+		Runtime:          catalog.Runtime(r.word("runtime", s.Runtime, RuntimeNames()...)),
 		Backend:          catalog.Backend(r.word("backend", s.Backend, "cuda", "metal", "rocm", "vulkan", "sycl", "cpu")),
 		Threads:          r.integer("threads", s.Threads, count, 1, mostThreads),
 		Parallel:         cmp.Or(r.integer("parallel", s.Parallel, count, 1, mostParallel), 1),

@@ -149,8 +149,9 @@ func (s Settings) Estimate(home Home, name string) (*estimator.Estimate, *estima
 	if err != nil {
 		return nil, nil, err
 	}
-	if quant != nil && quant.MLX() && s.Runtime != "" && e.Options().Runtime != estimator.MLX {
-		return nil, nil, wrong("quant", s.Quant, "is for MLX; use the runtime mlx, or a GGUF quantization")
+	if quant != nil && s.Runtime != "" && quant.Format != catalog.GGUF && !s.RuntimeFacts().Loads(quant) {
+		own := quant.Format.Runtime()
+		return nil, nil, wrong("quant", s.Quant, "is for "+own.Title+"; use the runtime "+string(own.ID)+", or a "+s.RuntimeFacts().Format.Title()+" quantization")
 	}
 	if err := checkFileSize(model, e.Options().FileSize, s.FileSize); err != nil {
 		return nil, nil, err

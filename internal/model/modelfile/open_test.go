@@ -128,7 +128,7 @@ func TestEachTensorKeepsItsEncodingAndPredictionLayersAreNotLoaded(t *testing.T)
 	if got := weightsOf(x) - weightsOf(usual); got != growth || x.Decode >= usual.Decode || x.File < usual.File+256*catalog.MiB {
 		t.Errorf("the weights grew by %d, want %d; tok/s went from %v to %v; the file has %d bytes", got, growth, usual.Decode, x.Decode, x.File)
 	}
-	if x := forecast(&model, settings.Settings{Runtime: "mlx"}); !x.Quant.MLX() || x.Published {
+	if x := forecast(&model, settings.Settings{Runtime: "mlx"}); x.Quant.Format == catalog.GGUF || x.Published {
 		t.Errorf("under MLX it is %s, want a conversion", x.Quant.Name)
 	}
 }

@@ -26,7 +26,7 @@ type Options struct {
 
 // Write makes a hollow GGUF file of the model.
 func Write(path string, model *catalog.Model, o Options) error {
-	if o.Quant == nil || o.Quant.MLX() {
+	if o.Quant == nil || o.Quant.Format != catalog.GGUF {
 		return errors.New("a GGUF file needs a GGUF quantization")
 	}
 	if o.Tokenizer && model.Vocab < firstFiller {

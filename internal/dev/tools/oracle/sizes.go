@@ -58,7 +58,7 @@ func (s *subject) quants() []*catalog.Quant {
 		quants = append(quants, iq1) // it is offered only where it is published
 	}
 	// BF16 is as large as F16, and a file converted to F16 cannot show its types.
-	return slices.DeleteFunc(quants, func(q *catalog.Quant) bool { return q.MLX() || q.Name == "BF16" })
+	return slices.DeleteFunc(quants, func(q *catalog.Quant) bool { return q.Format != catalog.GGUF || q.Name == "BF16" })
 }
 
 // dryRun gives the IQ mixes an importance matrix, as their publishers do: the
