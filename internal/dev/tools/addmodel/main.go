@@ -47,7 +47,7 @@ func run(args []string, folder string, out io.Writer) error {
 	}
 	total, active := m.Params()
 	_, err := fmt.Fprintf(out, "Wrote %s: %d weights, %d of them active.\n"+
-		"Compare them with the model's card, then follow docs/models.md.\n", file, total, active)
+		"Compare them with the model's card, then follow docs/contributing.md.\n", file, total, active)
 	return err
 }
 

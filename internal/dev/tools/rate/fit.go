@@ -18,14 +18,22 @@ type term struct {
 
 type sum []term
 
+// prior is a normal distribution over one unknown.
+type prior struct{ value, spread float64 }
+
+// heldSpread is so narrow that no result moves the unknown.
+const heldSpread = 1e-3
+
 // fit is a latent-trait model: each score is its benchmark's logistic curve at
-// the model's ability. Every unknown has a normal prior around zero.
+// the model's ability. Every unknown has a normal prior around zero, unless an
+// earlier fit solved it: then it keeps that value.
 type fit struct {
 	models  []*catalog.Model
 	results []result
+	earlier solution
 
 	unknowns map[string]int
-	spreads  []float64
+	priors   []prior
 	values   []float64
 	// precision is the inverse of the unknowns' covariance, at the solution.
 	precision mat.Cholesky
@@ -35,8 +43,12 @@ type fit struct {
 func (f *fit) term(name string, spread, factor float64) term {
 	i, known := f.unknowns[name]
 	if !known {
+		value, solved := f.earlier[name]
+		if solved {
+			spread = heldSpread
+		}
 		i, f.unknowns[name] = len(f.values), len(f.values)
-		f.spreads, f.values = append(f.spreads, spread), append(f.values, 0)
+		f.priors, f.values = append(f.priors, prior{value, spread}), append(f.values, value)
 	}
 	return term{i, factor}
 }
@@ -58,7 +70,8 @@ func (f *fit) deviation(s sum) float64 {
 		if t.unknown < fitted {
 			factors.SetVec(t.unknown, factors.AtVec(t.unknown)+t.factor)
 		} else {
-			variance += t.factor * t.factor * f.spreads[t.unknown] * f.spreads[t.unknown]
+			spread := f.priors[t.unknown].spread
+			variance += t.factor * t.factor * spread * spread
 		}
 	}
 	_ = f.precision.SolveVecTo(solved, factors) // step has solved with the same matrix
@@ -71,7 +84,7 @@ type curve struct{ steepness, difficulty term }
 func (f *fit) curve(benchmark string) curve {
 	steepness, difficulty := 0.3, 5.0
 	if benchmark == anchor {
-		steepness, difficulty = 1e-3, 1e-3
+		steepness, difficulty = heldSpread, heldSpread
 	}
 	return curve{f.term("steepness "+benchmark, steepness, 1), f.term("difficulty "+benchmark, difficulty, 1)}
 }
@@ -90,29 +103,36 @@ func (f *fit) observe(r result) observation {
 }
 
 func fitAbilities(models []*catalog.Model, results []result) (*fit, error) {
-	const maxSteps, settled = 300, 1e-4
 	if !slices.ContainsFunc(results, func(r result) bool { return r.benchmark == anchor }) {
 		return nil, errors.New("no result is for " + anchor + ", which sets the scale")
 	}
 	f := &fit{models: models, results: results, unknowns: map[string]int{}}
-	observations := make([]observation, len(results))
-	for i, r := range results {
+	return f, f.solve()
+}
+
+// solve finds the most probable values of the unknowns.
+func (f *fit) solve() error {
+	const maxSteps, settled = 300, 1e-4
+	observations := make([]observation, len(f.results))
+	for i, r := range f.results {
 		observations[i] = f.observe(r)
 	}
 	for range maxSteps {
-		if moved, err := f.step(observations); err != nil || moved < settled {
-			return f, err
+		moved, err := f.step(observations)
+		if err != nil || moved < settled {
+			return err
 		}
 	}
-	return nil, errors.New("the fit does not settle")
+	return errors.New("the fit does not settle")
 }
 
 // step takes one Gauss-Newton step, and returns its length.
 func (f *fit) step(observations []observation) (float64, error) {
 	n := len(f.values)
 	normal, pull := make([]float64, n*n), make([]float64, n)
-	for i, spread := range f.spreads {
-		normal[i*n+i], pull[i] = 1/(spread*spread), -f.values[i]/(spread*spread)
+	for i, prior := range f.priors {
+		variance := prior.spread * prior.spread
+		normal[i*n+i], pull[i] = 1/variance, (prior.value-f.values[i])/variance
 	}
 	for _, o := range observations {
 		miss, gradient := f.linearize(o)

@@ -3,8 +3,15 @@
 //
 //	go run ./internal/dev/tools/rate SCORES.csv QUANT-QUALITY.csv
 //
-// It rewrites ratings.csv and quant-loss.csv in catalog/data, and prints how well
-// each benchmark is predicted when it is left out. docs/data.md has the method.
+// It rewrites ratings.csv and quant-loss.csv in catalog/data, and solution.csv
+// here. It prints how well benchmarks and models are predicted when left out.
+//
+// Those tables are not in the repository. Without them,
+//
+//	go run ./internal/dev/tools/rate -add [SCORES.csv]
+//
+// rates the models that have no rating, and those in SCORES.csv, against
+// solution.csv. It changes no other rating. docs/data.md has the method.
 package main
 
 import (
@@ -12,27 +19,44 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
 	"tokcast/catalog"
 )
 
+// paths are the files that the tool writes.
+type paths struct{ ratings, losses, solution string }
+
 func main() {
-	if err := run(os.Args[1:], filepath.Join("catalog", "data"), catalog.Models(), os.Stdout); err != nil {
+	to := paths{"catalog/data/ratings.csv", "catalog/data/quant-loss.csv", "internal/dev/tools/rate/solution.csv"}
+	if err := run(os.Args[1:], to, catalog.Models(), os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, "rate:", err)
 		os.Exit(1)
 	}
 }
 
-func run(args []string, folder string, models []*catalog.Model, out io.Writer) error {
-	if len(args) != 2 {
-		return errors.New("usage: go run ./internal/dev/tools/rate SCORES.csv QUANT-QUALITY.csv")
+func run(args []string, to paths, models []*catalog.Model, out io.Writer) error {
+	switch {
+	case len(args) == 1 && args[0] == "-add":
+		return addRatings(nil, to, models, out)
+	case len(args) != 2:
+		return errors.New("give SCORES.csv and QUANT-QUALITY.csv to rate every model, or -add [SCORES.csv] to rate new ones")
 	}
-	results, err := readResults(args[0], models)
+	if args[0] != "-add" {
+		return rateAll(args[0], args[1], to, models, out)
+	}
+	results, err := readResults(args[1], models)
 	if err != nil {
 		return err
 	}
-	trials, err := readTrials(args[1])
+	return addRatings(results, to, models, out)
+}
+
+func rateAll(scoresPath, trialsPath string, to paths, models []*catalog.Model, out io.Writer) error {
+	results, err := readResults(scoresPath, models)
+	if err != nil {
+		return err
+	}
+	trials, err := readTrials(trialsPath)
 	if err != nil {
 		return err
 	}
@@ -46,8 +70,10 @@ func run(args []string, folder string, models []*catalog.Model, out io.Writer) e
 		return err
 	}
 	return errors.Join(
-		writeTable(filepath.Join(folder, "ratings.csv"), ratingRows(models, ratings)),
-		writeTable(filepath.Join(folder, "quant-loss.csv"), lossRows(losses)),
+		writeTable(to.ratings, ratingRows(models, ratings)),
+		writeTable(to.losses, lossRows(losses)),
+		writeTable(to.solution, fitted.solution().rows()),
 		reportLeftOut(out, fitted),
+		reportAdded(out, fitted),
 	)
 }

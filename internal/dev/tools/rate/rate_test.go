@@ -153,10 +153,10 @@ func TestRunWritesTheSameTablesEveryTime(t *testing.T) {
 	outputs := func() string {
 		var all strings.Builder
 		folder := t.TempDir()
-		if err := run(args, folder, models, &all); err != nil {
+		if err := run(args, pathsIn(folder), models, &all); err != nil {
 			t.Fatal(err)
 		}
-		for _, name := range []string{"ratings.csv", "quant-loss.csv"} {
+		for _, name := range []string{"ratings.csv", "quant-loss.csv", "solution.csv"} {
 			text, err := os.ReadFile(filepath.Join(folder, name))
 			if err != nil {
 				t.Fatal(err)
@@ -174,7 +174,7 @@ func TestRunWritesTheSameTablesEveryTime(t *testing.T) {
 			t.Errorf("the output lacks %q:\n%s", want, first)
 		}
 	}
-	if err := run(args[:1], t.TempDir(), models, io.Discard); err == nil {
+	if err := run(args[:1], pathsIn(t.TempDir()), models, io.Discard); err == nil {
 		t.Error("one argument was enough")
 	}
 }

@@ -17,6 +17,9 @@ const lowest, highest = 2, 98
 
 // scale gives the weakest model's ability, and the rating points in a unit of it.
 func (f *fit) scale() (weakest, points float64) {
+	if f.earlier != nil {
+		return f.earlier[scaleWeakest], f.earlier[scalePoints]
+	}
 	weakest, best := math.Inf(1), math.Inf(-1)
 	for _, r := range f.results {
 		ability := f.value(f.ability(subject{model: r.model}))
