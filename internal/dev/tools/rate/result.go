@@ -60,7 +60,7 @@ func readResults(path string, models []*catalog.Model) ([]result, error) {
 
 func parseResult(cells []string, models []*catalog.Model) (result, error) {
 	id, label := cells[0], cells[4]
-	r := result{model: modelWithID(models, id), benchmark: cells[1], vendor: cells[3] != "independent", doubt: 1}
+	r := result{model: modelWithID(models, id), benchmark: cells[1], vendor: !strings.EqualFold(cells[3], "independent"), doubt: 1}
 	if r.model == nil {
 		return r, fmt.Errorf("model %q is not in the catalog", id)
 	}
@@ -74,12 +74,12 @@ func parseResult(cells []string, models []*catalog.Model) (result, error) {
 		r.doubt = secondRateDoubt
 	}
 	var err error
-	r.score, err = parseNumber(cells[2])
+	r.score, err = parseNumber(strings.TrimSpace(strings.TrimSuffix(cells[2], "%")))
 	return r, err
 }
 
 func modelWithID(models []*catalog.Model, id string) *catalog.Model {
-	if i := slices.IndexFunc(models, func(m *catalog.Model) bool { return m.ID == id }); i >= 0 {
+	if i := slices.IndexFunc(models, func(m *catalog.Model) bool { return strings.EqualFold(m.ID, id) }); i >= 0 {
 		return models[i]
 	}
 	return nil

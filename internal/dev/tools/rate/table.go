@@ -17,22 +17,27 @@ func readTable(path string, columns []string, parse func(cells []string) error) 
 	if err != nil {
 		return err
 	}
-	rows, err := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(text, []byte("\ufeff")))).ReadAll()
+	reader := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(text, []byte("\ufeff"))))
+	reader.FieldsPerRecord = -1 // a typed row may leave out its empty last cells
+	rows, err := reader.ReadAll()
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	if len(rows) < 2 {
 		return fmt.Errorf("%s has no rows", path)
 	}
-	for i, row := range rows[1:] {
-		cells := make([]string, len(columns))
-		for j, column := range columns {
-			at := slices.Index(rows[0], column)
-			if at < 0 {
-				return fmt.Errorf("%s has no column %q", path, column)
-			}
-			cells[j] = strings.TrimSpace(row[at])
+	places := make([]int, len(columns))
+	for i, column := range columns {
+		places[i] = slices.IndexFunc(rows[0], func(title string) bool { return strings.EqualFold(strings.TrimSpace(title), column) })
+		if places[i] < 0 {
+			return fmt.Errorf("%s has no column %q in its first line, with commas between the columns", path, column)
 		}
+	}
+	for i, row := range rows[1:] {
+		if len(row) > len(rows[0]) {
+			return fmt.Errorf("%s, row %d has more cells than the header", path, i+2)
+		}
+		cells := cellsAt(row, places)
 		if strings.Join(cells, "") == "" {
 			continue
 		}
@@ -41,6 +46,16 @@ func readTable(path string, columns []string, parse func(cells []string) error) 
 		}
 	}
 	return nil
+}
+
+func cellsAt(row []string, places []int) []string {
+	cells := make([]string, len(places))
+	for i, place := range places {
+		if place < len(row) {
+			cells[i] = strings.TrimSpace(row[place])
+		}
+	}
+	return cells
 }
 
 func parseNumber(cell string) (float64, error) {
