@@ -14,6 +14,9 @@ var groupTitles = map[string]string{
 	"offload": "Partly in RAM", "batched": "Batches", "ollama": "Ollama", "mlx": "MLX",
 }
 
+// toolVersions names the releases whose formulas made the other tools' predictions.
+var toolVersions = map[string]string{"llmfit": " 1.1.10", "whichllm": " 0.5.14"}
+
 // Tables gives the study's figures as Markdown.
 func (s *Study) Tables() string {
 	var text strings.Builder
@@ -25,7 +28,7 @@ func (s *Study) Tables() string {
 	for _, tool := range measured.Tools {
 		seen, errors := answeredBy(tool, s.Seen)
 		unseen, _ := answeredBy(tool, s.NewDevice)
-		fmt.Fprintf(&text, "| %s | %d | %.0f / %.0f | %s | %s |\n", tool, len(seen), Percentile(errors, 0.5), Percentile(errors, 0.9),
+		fmt.Fprintf(&text, "| %s | %d | %.0f / %.0f | %s | %s |\n", tool+toolVersions[tool], len(seen), Percentile(errors, 0.5), Percentile(errors, 0.9),
 			errorCell(seen, s.Table), errorCell(unseen, s.Table))
 	}
 	s.writeCalibration(&text)

@@ -1,5 +1,5 @@
 // Package hub looks models up on Hugging Face. It reads listings, GGUF headers
-// and config.json files, and never the weights. docs/installed.md is its manual.
+// and config.json files, and never the weights. docs/models.md is its manual.
 package hub
 
 import (
