@@ -1,9 +1,7 @@
 package manual
 
 import (
-	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -43,7 +41,8 @@ func TestCodeIsFoundInBlocksAndSentences(t *testing.T) {
 }
 
 func TestLinksResolve(t *testing.T) {
-	for _, page := range Pages(t, root) {
+	changelog := Page{filepath.Join(root, "CHANGELOG.md"), read(t, "CHANGELOG.md").Text}
+	for _, page := range append(Pages(t, root), changelog) {
 		for _, link := range captures(`\]\(([^):]+)\)`, page.Prose()) {
 			file, anchor, _ := strings.Cut(link, "#")
 			target := page.Path
@@ -97,25 +96,36 @@ func TestTheReadmeListsEveryPage(t *testing.T) {
 	}
 }
 
-func TestTheArchitectureListsEveryPackageAndTarget(t *testing.T) {
-	names := makeTargets(t)
-	err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && name != "." && (entry.Name()[0] == '.' || entry.Name() == "testdata") {
-			return fs.SkipDir
-		}
-		if path.Ext(name) == ".go" {
-			names = append(names, path.Dir(name))
-		}
-		return err
-	})
+func TestTheArchitectureNamesEveryGroup(t *testing.T) {
+	groups, err := os.ReadDir(filepath.Join(root, "internal"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	listed := read(t, "docs/architecture.md").Mentions()
-	for _, name := range slices.Compact(names) {
-		if !slices.Contains(listed, name) {
-			t.Errorf("docs/architecture.md lacks %s", name)
+	words := captures(`(\w+)`, read(t, "docs/architecture.md").Text)
+	for _, group := range groups {
+		if group.IsDir() && !slices.Contains(words, group.Name()) {
+			t.Errorf("docs/architecture.md lacks internal/%s", group.Name())
 		}
+	}
+}
+
+func TestContributingListsEveryTarget(t *testing.T) {
+	listed := read(t, "docs/contributing.md").Mentions()
+	for _, target := range makeTargets(t) {
+		if !slices.Contains(listed, target) {
+			t.Errorf("docs/contributing.md lacks the target %s", target)
+		}
+	}
+}
+
+func TestTheManualStaysShort(t *testing.T) {
+	const limit = 15_700
+	words := 0
+	for _, page := range Pages(t, root) {
+		words += len(strings.Fields(page.Text))
+	}
+	if words > limit {
+		t.Errorf("the manual has %d words, and may have %d", words, limit)
 	}
 }
 
@@ -161,8 +171,13 @@ func TestTheReadmeCountsTheMeasurementsAndQuotesTheRivals(t *testing.T) {
 		n, _ := strconv.Atoi(digits)
 		rows += n
 	}
-	rivals := captures(`\| (?:llmfit|whichllm) \| \d+ \| (\d+) /`, accuracy)
-	for _, want := range []string{report.Count(rows) + " public measurements", "by " + strings.Join(rivals, "% and ") + "%"} {
+	rivals := captures(`\| ((?:llmfit|whichllm) [\d.]+) \|`, accuracy)
+	misses := captures(`\| (?:llmfit|whichllm) [\d.]+ \| \d+ \| (\d+) /`, accuracy)
+	if len(rivals) != 2 {
+		t.Fatalf("docs/accuracy.md gives the versions of %q only", rivals)
+	}
+	quotes := []string{report.Count(rows) + " public measurements", strings.Join(rivals, " and "), "by " + strings.Join(misses, "% and ") + "%"}
+	for _, want := range quotes {
 		if !strings.Contains(readme, want) {
 			t.Errorf("the README lacks %q", want)
 		}
