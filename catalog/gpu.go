@@ -84,7 +84,8 @@ func readPart(r row) *Part {
 		Released: r.Text("released"), PCIIDs: strings.Fields(r.Text("pci")), alias: r.Text("alias"),
 	}
 	if strings.Contains(r.Text("assumed"), "clock") {
-		if part.Compute.Origin = Assumed; part.Clock.Known() {
+		part.Compute.Origin = Assumed
+		if part.Clock.Known() {
 			part.Clock.Origin = Assumed
 		}
 	}
@@ -131,7 +132,8 @@ func PartsNamed(name string) []*Part {
 
 // matchParts reads Max-Q as the laptop part, unless a card has it in its name.
 func matchParts(name string) (parts []*Part, whole bool) {
-	if parts, whole = partIndex().Matches(name); len(parts) > 0 {
+	parts, whole = partIndex().Matches(name)
+	if len(parts) > 0 {
 		return parts, whole
 	}
 	asLaptop := strings.NewReplacer("max-q", " laptop ", "max q", " laptop ", "maxq", " laptop ")

@@ -118,10 +118,12 @@ func (t *Tensor) UnmarshalText(text []byte) error {
 	for _, size := range []*int{&t.Width, &t.Rows, &t.Count} {
 		digits, rest, more := strings.Cut(sizes, "x")
 		var err error
-		if *size, err = strconv.Atoi(digits); err != nil {
+		*size, err = strconv.Atoi(digits)
+		if err != nil {
 			break
 		}
-		if sizes = rest; !more {
+		sizes = rest
+		if !more {
 			return nil
 		}
 	}

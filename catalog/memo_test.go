@@ -22,7 +22,8 @@ func TestAResultGoesWithItsArgument(t *testing.T) {
 	of := Memoize(func(*big) *big { return new(big) })
 	result := weak.Make(of(new(big)))
 	for range 1000 {
-		if runtime.GC(); result.Value() == nil {
+		runtime.GC()
+		if result.Value() == nil {
 			runtime.KeepAlive(of)
 			return
 		}

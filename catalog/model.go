@@ -73,7 +73,8 @@ func (s *Shape) KindAt(position int) int {
 func (s *Shape) Append(layer Layer) error {
 	kind := slices.IndexFunc(s.Layers, layer.equal)
 	if kind < 0 {
-		if kind = len(s.Layers); kind == len(layerLetters) {
+		kind = len(s.Layers)
+		if kind == len(layerLetters) {
 			return fmt.Errorf("it has more than %d kinds of layer", len(layerLetters))
 		}
 		s.Layers = append(s.Layers, layer)

@@ -80,7 +80,8 @@ func TestKindsOfAttention(t *testing.T) {
 			got = append(got, layer.Kind)
 		}
 		slices.Sort(got)
-		if got = slices.Compact(got); !slices.Equal(got, want) {
+		got = slices.Compact(got)
+		if !slices.Equal(got, want) {
 			t.Errorf("%s has layers of %q, want %q", name, got, want)
 		}
 	}

@@ -72,7 +72,8 @@ func (s *Source) validate(shape *Shape) error {
 
 func checkEncodings(list string, tensors int) error {
 	for name := range strings.FieldsSeq(list) {
-		if tensors--; ggml.Named(name) == nil {
+		tensors--
+		if ggml.Named(name) == nil {
 			return fmt.Errorf("the encoding %.40q is unknown", name)
 		}
 	}

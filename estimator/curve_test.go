@@ -30,7 +30,8 @@ func TestCurvePassesThroughTheEstimate(t *testing.T) {
 				if point.Tokens != chat.Context {
 					continue
 				}
-				if compared++; point.Fit != x.Fit || math.Abs(float64(point.Decode.Value/x.Decode)-1) > 0.02 {
+				compared++
+				if point.Fit != x.Fit || math.Abs(float64(point.Decode.Value/x.Decode)-1) > 0.02 {
 					t.Errorf("%s on %s: the curve has %.1f tok/s (%s), and the estimate %.1f (%s)", model.ID, name, point.Decode.Value, point.Fit, x.Decode, x.Fit)
 				}
 			}

@@ -37,7 +37,8 @@ func TestDamagedCaptures(t *testing.T) {
 		if err := json.Unmarshal(text, &damaged); err != nil {
 			t.Fatal(err)
 		}
-		if checkWhole(t, Readings{damaged}); t.Failed() {
+		checkWhole(t, Readings{damaged})
+		if t.Failed() {
 			t.Fatalf("from %s", text)
 		}
 	}

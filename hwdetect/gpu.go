@@ -22,7 +22,8 @@ func (c *computer) describeCard(s sighting) catalog.GPU {
 		part = weakest(parts)
 		part.Name = s.name
 	default:
-		if part = weakest(parts); len(parts) > 1 {
+		part = weakest(parts)
+		if len(parts) > 1 {
 			c.warn("GPU %s is one of several models with that id. The slowest, the %s, is assumed; correct it if yours differs.", s.id, part.Name)
 		}
 	}
@@ -35,8 +36,11 @@ func (c *computer) describeIGPU(s sighting) catalog.GPU {
 	var part *catalog.Part
 	if parts := prefer(s.candidates(), c.brandNames); len(parts) == 0 {
 		part = c.unlisted(s, "")
-	} else if part = weakest(parts); len(parts) > 1 {
-		part.Name += " or similar"
+	} else {
+		part = weakest(parts)
+		if len(parts) > 1 {
+			part.Name += " or similar"
+		}
 	}
 	if part.RAM.Type.Known() {
 		c.chip = part

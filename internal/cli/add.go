@@ -77,7 +77,8 @@ func (p *program) add(ctx context.Context, target, name string) error {
 	if err != nil {
 		return err
 	}
-	if model, err = p.models.Add(model, name); err != nil {
+	model, err = p.models.Add(model, name)
+	if err != nil {
 		return err
 	}
 	if p.json {

@@ -52,7 +52,8 @@ func (p *program) batch(defaults request) error {
 		case !errors.Is(err, errLongLine):
 			return failure{err}
 		}
-		if answered++; err != nil {
+		answered++
+		if err != nil {
 			refused++
 			if err := encoder.Encode(map[string]string{"error": err.Error()}); err != nil {
 				return failure{err}

@@ -20,7 +20,8 @@ type heapWatcher struct {
 func (w *heapWatcher) Write(p []byte) (int, error) {
 	const every = 1000
 	before := w.answers
-	if w.answers += bytes.Count(p, []byte("\n")); w.answers/every > before/every {
+	w.answers += bytes.Count(p, []byte("\n"))
+	if w.answers/every > before/every {
 		var stats runtime.MemStats
 		runtime.GC()
 		runtime.ReadMemStats(&stats)

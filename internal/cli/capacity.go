@@ -48,7 +48,8 @@ func (p *program) capacity(ctx context.Context, options capacity.Options, e *est
 	var other *capacity.Substitute
 	if capacity.Unfit(x) || (refusal == nil && !plan.Result.Served()) {
 		var err error
-		if other, err = options.Substitute(ctx, e, p.models.Models()); err != nil {
+		other, err = options.Substitute(ctx, e, p.models.Models())
+		if err != nil {
 			return err
 		}
 	}
@@ -66,7 +67,8 @@ func (p *program) capacity(ctx context.Context, options capacity.Options, e *est
 
 func (p page) capacity(plan *capacity.Plan, other *capacity.Substitute) {
 	p.text(plan.Answer())
-	if p.text(plan.Verdict()); !plan.Result.Served() {
+	p.text(plan.Verdict())
+	if !plan.Result.Served() {
 		p.heading(other.Advice(plan.Single))
 	}
 	if other != nil {

@@ -85,7 +85,8 @@ func (p *program) compare(f compareFlags, args []string) (*compare.Comparison, e
 		r.Entrants = append(r.Entrants, compare.Entrant{Settings: s, Color: len(r.Entrants)})
 	}
 	var err error
-	if r.Subjects, err = p.subjects(args); err != nil {
+	r.Subjects, err = p.subjects(args)
+	if err != nil {
 		return nil, err
 	}
 	r.Prices, r.Candidates = p.typedPrices(), p.models.Models()
@@ -127,7 +128,8 @@ func (p *program) subjects(args []string) (subjects []compare.Subject, err error
 	}
 	for _, name := range args {
 		var s compare.Subject
-		if s.Model, s.Quant, err = p.home.FindModel(name); err != nil {
+		s.Model, s.Quant, err = p.home.FindModel(name)
+		if err != nil {
 			if model, quant, whole := p.home.FindModel(strings.Join(args, " ")); whole == nil {
 				return []compare.Subject{{Model: model, Quant: quant}}, nil
 			}

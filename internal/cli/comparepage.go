@@ -43,7 +43,8 @@ func printRound(p page, round *compare.Round) {
 		for _, m := range compare.Measures {
 			values, bounds = append(values, m.Text(x)), append(bounds, m.Bounds(x))
 		}
-		if speeds.add(values...); x.Runs() {
+		speeds.add(values...)
+		if x.Runs() {
 			speeds.add(bounds...)
 		}
 		costs.add(append([]string{x.On.Name}, x.CostCells()...)...)

@@ -19,7 +19,8 @@ func (p *program) estimateCommand() *cobra.Command {
   tokcast-cli estimate gpt-oss:20b --gpu "RTX 4060" --workload coding
   echo '{"model": "qwen3:8b", "gpu": "4090"}' | tokcast-cli estimate --batch`,
 		RunE: func(_ *cobra.Command, args []string) error {
-			if r.model = strings.Join(args, " "); batch {
+			r.model = strings.Join(args, " ")
+			if batch {
 				return p.batch(r)
 			}
 			x, e, err := r.Estimate(p.home, r.model)

@@ -76,7 +76,8 @@ func (p *program) showMachine(s settings.Settings) error {
 	}
 	j := machineJSON{MachineJSON: report.NewMachineJSON(&m), Figures: machines.Figures(m)}
 	if s == (settings.Settings{Machine: s.Machine}) && p.library.Editable(s.Machine) {
-		if j.Figures, err = p.library.Figures(s.Machine); err != nil {
+		j.Figures, err = p.library.Figures(s.Machine)
+		if err != nil {
 			return err
 		}
 	}

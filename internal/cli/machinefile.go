@@ -57,7 +57,8 @@ func writeFile(path string, data []byte, replace bool) error {
 		return failure{err}
 	}
 	_, err = file.Write(data)
-	if err = cmp.Or(err, file.Close()); err != nil {
+	err = cmp.Or(err, file.Close())
+	if err != nil {
 		return failure{err}
 	}
 	return nil

@@ -24,14 +24,16 @@ func (p *program) modelsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if query.Vision, err = switchedOn("vision", vision); err != nil {
+			query.Vision, err = switchedOn("vision", vision)
+			if err != nil {
 				return err
 			}
 			models, err := searchModels(p.models.Models(), query)
 			if err != nil {
 				return err
 			}
-			if slices.SortStableFunc(models, listing.CompareNames); p.json {
+			slices.SortStableFunc(models, listing.CompareNames)
+			if p.json {
 				return printJSON(p, newModelsJSON(models))
 			}
 			printModels(page{p.out}, models, len(p.models.Added()))
@@ -113,10 +115,12 @@ func newModelsJSON(models []*catalog.Model) modelsJSON {
 			ID: m.ID, Name: m.Name, Family: m.Family, MoE: m.HasExperts(), MaxContext: m.MaxContext, Vision: m.Vision, Reasoning: m.Reasoning,
 			Inferred: m.Quality.Inferred, Benchmarks: m.Quality.Benchmarks, Released: m.Released, License: m.License, Ollama: m.Ollama, GGUFRepo: m.GGUFRepo,
 		}
-		if j.Params, j.ActiveParams = m.Params(); m.Quality.Known {
+		j.Params, j.ActiveParams = m.Params()
+		if m.Quality.Known {
 			j.Quality, j.Coding = &m.Quality.General, &m.Quality.Coding
 		}
-		if j.BaseModel = m.BaseModel; m.Source != nil {
+		j.BaseModel = m.BaseModel
+		if m.Source != nil {
 			j.Path, j.SameAs, j.Files = m.Source.Path, m.Source.SameAs, map[string]catalog.Bytes{}
 		}
 		for _, quant := range m.Quants() {

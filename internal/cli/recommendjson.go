@@ -28,7 +28,8 @@ func (p *program) printRecommendationJSON(r *recommendation) error {
 		j.Picks = append(j.Picks, pickJSON{pick.Title, pick.Model.ID, pick.Quant.Name, pick.Reason})
 	}
 	var err error
-	if j.Models, err = iter.MapErr(r.rows, func(row **estimator.Summary) (rowJSON, error) { return r.rowJSON(*row) }); err != nil {
+	j.Models, err = iter.MapErr(r.rows, func(row **estimator.Summary) (rowJSON, error) { return r.rowJSON(*row) })
+	if err != nil {
 		return failure{err}
 	}
 	return printJSON(p, j)

@@ -82,7 +82,8 @@ func (p page) shop(r *shop.Result, all bool) {
 		p.bullets("What would make the "+shown[0].Name+" faster", report.Tips(shown[0].Estimator, shown[0].Estimate))
 	}
 	p.nearest(r.Nearest)
-	if shown = r.Unpriced; len(shown) > 0 {
+	shown = r.Unpriced
+	if len(shown) > 0 {
 		if !all {
 			shown = shown[:min(len(shown), unpricedShown)]
 		}

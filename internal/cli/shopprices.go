@@ -82,7 +82,8 @@ func (p *program) forgetPrice(name string) error {
 		if err != nil {
 			return err
 		}
-		if i = slices.Index(items, item); i < 0 {
+		i = slices.Index(items, item)
+		if i < 0 {
 			return fmt.Errorf("nothing is typed for %s; see tokcast-cli prices", item)
 		}
 	}

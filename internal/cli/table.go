@@ -104,7 +104,8 @@ func (t *table) line(cells [][]string, widths []int, line int) string {
 			text = cell[line]
 		}
 		space := strings.Repeat(" ", widths[i]-width(text))
-		if padded[i] = text + space; t.columns[i].figures {
+		padded[i] = text + space
+		if t.columns[i].figures {
 			padded[i] = space + text
 		}
 	}

@@ -41,7 +41,8 @@ func Samples() ([]*Sample, error) {
 
 func newSample(m *measured.Measurement, x *estimator.Estimate) *Sample {
 	s := &Sample{Measurement: m, Device: x.Machine.CPU.Name, Family: x.Model.Family, timer: x.Timer}
-	if s.recall = speed.RecallOf(s.timer.Layers, m.Depth+1, m.Tokens); m.Prefill {
+	s.recall = speed.RecallOf(s.timer.Layers, m.Depth+1, m.Tokens)
+	if m.Prefill {
 		s.recall = speed.RecallOf(s.timer.Layers, m.Depth, m.Tokens)
 	}
 	for _, stage := range s.timer.GPUs {

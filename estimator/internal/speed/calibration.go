@@ -67,7 +67,8 @@ type Corrections struct{ Decode, Prefill *Correction }
 // observation is credible.
 func (b Belief) Correct(observations []Observation) *Correction {
 	const foreignNoise = 3
-	if observations = credible(observations); len(observations) == 0 {
+	observations = credible(observations)
+	if len(observations) == 0 {
 		return nil
 	}
 	precision, pull := mat.NewSymDense(traitCount, nil), mat.NewVecDense(traitCount, nil)

@@ -6,7 +6,8 @@ const stateTraffic = 8
 // Decode is the time of one step in which each of a batch of conversations
 // gets a token.
 func (r *Run) Decode(recall *Recall, batch int) (cost Cost) {
-	if r.decode(&cost, recall, batch); r.Corrections.Decode != nil {
+	r.decode(&cost, recall, batch)
+	if r.Corrections.Decode != nil {
 		r.Corrections.Decode.apply(r, &cost)
 	}
 	return cost

@@ -46,7 +46,8 @@ func dxgiAdapters() []Adapter {
 			break
 		}
 		var desc adapterDesc1
-		if result, _, _ = syscall.SyscallN(adapter.methods[getDesc1], uintptr(unsafe.Pointer(adapter)), uintptr(unsafe.Pointer(&desc))); int32(result) >= 0 {
+		result, _, _ = syscall.SyscallN(adapter.methods[getDesc1], uintptr(unsafe.Pointer(adapter)), uintptr(unsafe.Pointer(&desc)))
+		if int32(result) >= 0 {
 			adapters = append(adapters, desc.adapter())
 		}
 	}

@@ -62,7 +62,8 @@ func intelMemory(driver, node string) Memory {
 	}
 	// xe first says the reply's size, and then insists on it.
 	request := &xeRequest{query: xeMemoryRegions, data: data}
-	if send(xeDeviceQuery, unsafe.Pointer(request)); int(request.size) <= len(reply) {
+	send(xeDeviceQuery, unsafe.Pointer(request))
+	if int(request.size) <= len(reply) {
 		send(xeDeviceQuery, unsafe.Pointer(request))
 	}
 	return deviceRegion(reply[:], xeHeader)

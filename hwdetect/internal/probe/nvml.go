@@ -54,7 +54,8 @@ func nvmlID(packed uint32) string {
 }
 
 func (d *NVMLDevice) setMemory(status int, total, free uint64) {
-	if d.MemoryStatus = status; status == 0 {
+	d.MemoryStatus = status
+	if status == 0 {
 		d.Memory = Memory{Total: catalog.Bytes(total), Free: new(catalog.Bytes(free))}
 	}
 }

@@ -60,7 +60,8 @@ func (s *nvmlSession) read() {
 		return
 	}
 	count, status := s.lib.DeviceGetCount()
-	if s.Status = int(status); status != nvml.SUCCESS {
+	s.Status = int(status)
+	if status != nvml.SUCCESS {
 		return
 	}
 	for index := range min(count, mostGPUs) {

@@ -37,7 +37,8 @@ func serveNVML(library string) {
 		return
 	}
 	session := nvmlSession{dll: dll}
-	if session.Status = session.call("nvmlInit_v2"); session.Status == 0 {
+	session.Status = session.call("nvmlInit_v2")
+	if session.Status == 0 {
 		defer session.call("nvmlShutdown")
 		session.read()
 	}

@@ -83,7 +83,8 @@ func TestLinuxLaptop(t *testing.T) {
 
 func TestEmptyLinux(t *testing.T) {
 	var got Capture
-	if system(nil).read(&got); !cmp.Equal(got, Capture{}) {
+	system(nil).read(&got)
+	if !cmp.Equal(got, Capture{}) {
 		t.Errorf("got %+v", got)
 	}
 }

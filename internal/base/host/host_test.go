@@ -18,7 +18,8 @@ func TestAFolderAsPeopleTypeIt(t *testing.T) {
 	t.Setenv("HOME", home)
 	t.Setenv("USERPROFILE", home)
 	for _, typed := range []string{` "` + home + `" `, "~/models"} {
-		if t.Setenv("OLLAMA_MODELS", typed); ModelFolder() != home {
+		t.Setenv("OLLAMA_MODELS", typed)
+		if ModelFolder() != home {
 			t.Errorf("%s gives %s", typed, ModelFolder())
 		}
 	}

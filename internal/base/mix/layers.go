@@ -25,7 +25,8 @@ func (s shape) kinds(facts condition) []layerKind {
 		k := &kinds[i]
 		k.unplaced = make([]Site, len(layer.Tensors))
 		for t, tensor := range layer.Tensors {
-			switch k.unplaced[t] = s.site(tensor, facts); k.unplaced[t].role {
+			k.unplaced[t] = s.site(tensor, facts)
+			switch k.unplaced[t].role {
 			case roleValue:
 				k.values++
 			case roleDown:

@@ -139,7 +139,8 @@ func (x *Index[T]) nearest(name string) []T {
 			distance += wordDistance(word, e.words)
 		}
 		if best, seen := distances[e.item]; !seen || distance < best {
-			if distances[e.item] = distance; !seen {
+			distances[e.item] = distance
+			if !seen {
 				items = append(items, e.item)
 			}
 		}

@@ -57,7 +57,8 @@ func (f Format[T]) Decode(r io.Reader) (none T, err error) {
 	if len(data) > f.MostMB*megabyte {
 		return none, fmt.Errorf("it is over the limit of %d MB", f.MostMB)
 	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
 		return none, err
 	}
 	if err := f.checkEnvelope(data); err != nil {

@@ -106,7 +106,8 @@ func (d Document[T]) Update(change func(*T) error) (value T, err error) {
 		return value, &Error{d.Path(), err, true}
 	}
 	defer lock.Close()
-	if value, err = d.read(); err != nil {
+	value, err = d.read()
+	if err != nil {
 		return value, err
 	}
 	if err := change(&value); err != nil {
@@ -160,7 +161,8 @@ func replace(path string, data []byte) error {
 		return err
 	}
 	_, err = draft.Write(data)
-	if err = cmp.Or(err, draft.Sync(), draft.Close()); err == nil {
+	err = cmp.Or(err, draft.Sync(), draft.Close())
+	if err == nil {
 		err = os.Rename(draft.Name(), path)
 	}
 	if err != nil {

@@ -73,7 +73,8 @@ func canServe(x *estimator.Estimate) error {
 func withSlots(e *estimator.Estimator, x *estimator.Estimate, slots int) (*estimator.Estimate, error) {
 	w, o := x.Workload, e.Options()
 	w.Context, w.FixedContext, o.Parallel = x.Context/x.Options.Parallel*slots, true, slots
-	if w.Reasoning = estimator.ThinkAlways; x.ThinkingOff {
+	w.Reasoning = estimator.ThinkAlways
+	if x.ThinkingOff {
 		w.Reasoning = estimator.ThinkNever
 	}
 	shared, err := estimator.New(x.Machine, w, o)

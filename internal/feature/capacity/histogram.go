@@ -41,7 +41,8 @@ func (h *histogram) add(t Seconds, weight int) {
 func (h *histogram) quantile(share float64) Seconds {
 	left := share * h.all.weight
 	for i := range h.buckets {
-		if left -= h.buckets[i].weight; left <= 0 {
+		left -= h.buckets[i].weight
+		if left <= 0 {
 			return h.buckets[i].mean()
 		}
 	}

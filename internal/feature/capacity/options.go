@@ -101,7 +101,8 @@ func (u scales) Read(name, text string, least, most float64) (float64, error) {
 	if !ok || u.worth[suffix] == 0 {
 		return 0, &settings.Error{Setting: name, Value: text, Problem: "is not understood; write it like " + u.example}
 	}
-	if number *= u.worth[suffix]; number < least || number > most {
+	number *= u.worth[suffix]
+	if number < least || number > most {
 		return 0, &settings.Error{Setting: name, Value: text, Problem: fmt.Sprintf("is out of range; give from %g to %.0f", least, most)}
 	}
 	return number, nil
@@ -119,7 +120,8 @@ func (o *Options) apply(s *Scenario, microBatch int) error {
 		s.Load.Users, s.Load.Rate = 0, r.number("rate", o.Rate, perSecond, MinRate, MaxRate, 0)
 	}
 	s.Load.Spread = r.number("spread", strings.Trim(o.Spread, "±% "), percent, 0, 100, 100*UsualSpread) / 100
-	if s.Server.Chunk = 0; !strings.EqualFold(o.Chunk, "whole") {
+	s.Server.Chunk = 0
+	if !strings.EqualFold(o.Chunk, "whole") {
 		s.Server.Chunk = int(r.number("chunk", o.Chunk, settings.Tokens, 32, mostTokens, float64(max(UsualChunk, microBatch))))
 	}
 	if r.choice("prompt-cache", o.PromptCache, "on", "off") == 1 {

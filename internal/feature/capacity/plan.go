@@ -158,7 +158,8 @@ func (t *trial) run(users int, rate float64) *Result {
 	s := t.Scenario
 	s.Load.Users, s.Load.Rate = users, rate
 	result, err := newSimulation(&s).run(t.ctx)
-	if t.err = err; err != nil {
+	t.err = err
+	if err != nil {
 		return &Result{}
 	}
 	result.Unbounded = rate > 0 && rate >= t.flatOut
@@ -168,7 +169,8 @@ func (t *trial) run(users int, rate float64) *Result {
 // mostUsers brackets the limit to within a user, or a fiftieth.
 func (t *trial) mostUsers() (served, tooMany int) {
 	for tooMany = 1; t.users(tooMany).Served(); tooMany = min(4*tooMany, MaxUsers) {
-		if served = tooMany; served == MaxUsers {
+		served = tooMany
+		if served == MaxUsers {
 			return served, tooMany
 		}
 	}
@@ -186,7 +188,8 @@ func (t *trial) mostRate() (served float64) {
 	const halvings = 8
 	step := t.flatOut
 	for range halvings {
-		if step /= 2; t.rate(served + step).Served() {
+		step /= 2
+		if t.rate(served + step).Served() {
 			served += step
 		}
 	}

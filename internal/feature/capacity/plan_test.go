@@ -81,7 +81,8 @@ func TestSteadyBatchesMatchTheMeasurements(t *testing.T) {
 		t.Fatalf("only %d rows", len(misses))
 	}
 	median := misses[len(misses)/2]
-	if t.Logf("median error %.1f%% over %d rows", 100*median, len(misses)); median > limit {
+	t.Logf("median error %.1f%% over %d rows", 100*median, len(misses))
+	if median > limit {
 		t.Error("that is over the limit")
 	}
 }

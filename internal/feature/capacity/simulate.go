@@ -156,7 +156,8 @@ func (m *simulation) start(r *replica) {
 	admitted := min(r.room(), len(r.queue))
 	for _, q := range r.queue[:admitted] {
 		q.admitted, q.unread, q.unwritten = m.now, m.Load.Cached+q.prompt, q.answer
-		if q.hit = m.cache.use(q.user); q.hit {
+		q.hit = m.cache.use(q.user)
+		if q.hit {
 			q.depth, q.unread = m.Load.Cached, q.prompt
 		}
 		r.active = append(r.active, q)
@@ -177,7 +178,8 @@ func (m *simulation) finish(r *replica) {
 		if q.number >= m.warmUp && q.number < m.warmUp+timelineLength {
 			m.tally.trace(q, r.number, m.now)
 		}
-		if m.answered++; m.Load.Rate == 0 {
+		m.answered++
+		if m.Load.Rate == 0 {
 			m.expect(q.user)
 		}
 	})

@@ -172,7 +172,8 @@ func TestAQueueWithoutEndIsMarked(t *testing.T) {
 		s := plain()
 		s.Load.Users, s.Load.Rate, s.Server.Slots = 0, rate, 1
 		r := simulate(t, s)
-		if near(t, "RPS", r.RPS, min(rate, 1), 0.05); r.Unbounded != want {
+		near(t, "RPS", r.RPS, min(rate, 1), 0.05)
+		if r.Unbounded != want {
 			t.Errorf("at %v a second, Unbounded is %v", rate, r.Unbounded)
 		}
 	}
@@ -185,7 +186,8 @@ func TestASeedFixesTheResult(t *testing.T) {
 	if diff := cmp.Diff(first, simulate(t, s)); diff != "" {
 		t.Error(diff)
 	}
-	if s.Seed++; cmp.Equal(first, simulate(t, s)) {
+	s.Seed++
+	if cmp.Equal(first, simulate(t, s)) {
 		t.Error("another seed changes nothing")
 	}
 }

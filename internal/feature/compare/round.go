@@ -87,7 +87,8 @@ func runtimeOf(quantName string) *catalog.RuntimeFacts {
 func (r *Round) estimate(home settings.Home, asked []settings.Settings) (err error) {
 	for i := range r.Results {
 		result := &r.Results[i]
-		if result.Estimate, result.estimator, err = asked[i].Estimate(home, r.Model.ID); err != nil {
+		result.Estimate, result.estimator, err = asked[i].Estimate(home, r.Model.ID)
+		if err != nil {
 			return result.On.blame(err)
 		}
 	}

@@ -101,7 +101,8 @@ func TestEveryFormatHasItsSettingsAndDate(t *testing.T) {
 			t.Errorf("%s is not valid", d.name)
 		}
 		before := must(d.Encode(PNG))
-		if d.date = day.AddDate(0, 0, 1); bytes.Equal(before, must(d.Encode(PNG))) {
+		d.date = day.AddDate(0, 0, 1)
+		if bytes.Equal(before, must(d.Encode(PNG))) {
 			t.Errorf("the picture of the %s does not show the date", d.name)
 		}
 	}

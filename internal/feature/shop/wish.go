@@ -74,7 +74,8 @@ func (r Request) Wish(home settings.Home) (Wish, error) {
 	}
 	// Left to each machine, a slow one would look quick by not thinking.
 	w.Workload.Reasoning = cmp.Or(w.Workload.Reasoning, estimator.ThinkAlways)
-	if w.Desktop, err = s.Hardware(home); err != nil {
+	w.Desktop, err = s.Hardware(home)
+	if err != nil {
 		return w, err
 	}
 	if home.Saved != nil {

@@ -102,7 +102,8 @@ func startsWith(words []string, typed string) bool {
 			return rest == "" || !isDigit(rest[0]) || !isDigit(typed[len(typed)-1])
 		}
 		var ok bool
-		if typed, ok = strings.CutPrefix(typed, word); !ok || isDigit(word[len(word)-1]) {
+		typed, ok = strings.CutPrefix(typed, word)
+		if !ok || isDigit(word[len(word)-1]) {
 			return false
 		}
 	}

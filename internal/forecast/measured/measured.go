@@ -90,14 +90,16 @@ func newMeasurement(r, source csvrows.Row) *Measurement {
 		}
 	}
 	// llama-bench's defaults stand in for lengths that were not reported.
-	if m.Tokens = cmp.Or(int(r.Number("tokens")), 128); m.Prefill {
+	m.Tokens = cmp.Or(int(r.Number("tokens")), 128)
+	if m.Prefill {
 		m.Tokens = cmp.Or(int(r.Number("tokens")), 512)
 		s.Prompt, s.Answer = strconv.Itoa(m.Tokens), "1"
 	} else {
 		s.Prompt, s.Answer = "1", strconv.Itoa(m.Tokens)
 	}
 	s.Machine, s.Cached, s.Context = "typical", strconv.Itoa(m.Depth), strconv.Itoa((m.Depth+m.Tokens+1)*m.Parallel)
-	if s.GPULayers = cmp.Or(s.GPULayers, "all"); s.GPU == "" {
+	s.GPULayers = cmp.Or(s.GPULayers, "all")
+	if s.GPU == "" {
 		s.GPULayers = "0"
 	}
 	return m

@@ -201,7 +201,8 @@ func TestReasonNamesWhatIsMissedMost(t *testing.T) {
 		": it thinks for 40 s first":                    {Decode: 20, TTFT: 1, ThinkingTokens: 800, Shortfall: 2},
 		": the first turn waits 90 s":                   {Decode: 20, TTFT: 1, Shortfall: 1.5},
 	} {
-		if s.Model, s.Fit = model, estimator.OnGPU; !strings.Contains(Reason(&s, w), want) {
+		s.Model, s.Fit = model, estimator.OnGPU
+		if !strings.Contains(Reason(&s, w), want) {
 			t.Errorf("got %q, want %q", Reason(&s, w), want)
 		}
 	}

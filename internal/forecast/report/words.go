@@ -133,7 +133,8 @@ func gpuNames(gpus []catalog.GPU) string {
 	var order []string
 	counts := map[string]int{}
 	for _, gpu := range gpus {
-		if counts[gpu.Name]++; counts[gpu.Name] == 1 {
+		counts[gpu.Name]++
+		if counts[gpu.Name] == 1 {
 			order = append(order, gpu.Name)
 		}
 	}
@@ -238,7 +239,8 @@ func MixedThinking(files []*estimator.Estimate) string {
 	var fastestOff estimator.TokensPerSecond
 	someThink := false
 	for _, x := range files {
-		if someThink = someThink || x.ThinkingTokens > 0; x.ThinkingOff {
+		someThink = someThink || x.ThinkingTokens > 0
+		if x.ThinkingOff {
 			fastestOff = max(fastestOff, x.Decode)
 		}
 	}

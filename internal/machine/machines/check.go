@@ -69,7 +69,8 @@ func check(m *catalog.Machine) error {
 func checkWhole(m *catalog.Machine) error {
 	for _, f := range fields(m) {
 		var figure Figure
-		if f.describe(&figure); figure.Origin == catalog.Unknown && needed(m, f) {
+		f.describe(&figure)
+		if figure.Origin == catalog.Unknown && needed(m, f) {
 			return fmt.Errorf("%s is missing, and no forecast can do without it", f.key())
 		}
 	}

@@ -143,7 +143,8 @@ func TestADoubtLastsAsLongAsItsMeasurement(t *testing.T) {
 	l, _ := open(t)
 	expect := func(when string, doubted bool) {
 		t.Helper()
-		if l.Reload(); strings.HasSuffix(l.RAMDoubt(), "The runs disagree.") != doubted {
+		l.Reload()
+		if strings.HasSuffix(l.RAMDoubt(), "The runs disagree.") != doubted {
 			t.Errorf("%s, the doubt is %q", when, l.RAMDoubt())
 		}
 	}
@@ -197,7 +198,8 @@ func TestTwoProgramsKeepEachOthersMachines(t *testing.T) {
 	must(t, b.Copy("typical", "Two"))
 	wantError(t, a.Rename("one", "TWO"), "has that name")
 	wantError(t, a.Rename("one", "This"), "built-in")
-	if a.Reload(); len(a.Saved()) != 2 || a.FreeName("Two") != "Two 2" {
+	a.Reload()
+	if len(a.Saved()) != 2 || a.FreeName("Two") != "Two 2" {
 		t.Errorf("got %+v", a.Saved())
 	}
 }

@@ -39,7 +39,8 @@ func Now(e *estimator.Estimator, state hwdetect.State) *Moment {
 		if gpu.Unified() && !free.Known() && now.state.FreeRAM.Known() {
 			free = catalog.From(catalog.Assumed, now.state.FreeRAM.Value+gpu.Memory.Value)
 		}
-		if now.freeGPU = append(now.freeGPU, free); free.Known() {
+		now.freeGPU = append(now.freeGPU, free)
+		if free.Known() {
 			crowded.GPUs[i].Usable.Value = min(crowded.GPUs[i].Usable.Value, free.Value)
 		}
 	}
@@ -47,7 +48,8 @@ func Now(e *estimator.Estimator, state hwdetect.State) *Moment {
 		crowded.RAM.Usable.Value = min(crowded.RAM.Usable.Value, free.Value)
 	}
 	var err error
-	if now.crowded, err = estimator.New(crowded, e.Workload(), e.Options()); err != nil {
+	now.crowded, err = estimator.New(crowded, e.Workload(), e.Options())
+	if err != nil {
 		now.crowded = e
 	}
 	return now
@@ -59,7 +61,8 @@ func (now *Moment) Answer(x *estimator.Estimate) report.Now {
 	if x.Fit == estimator.NoFit {
 		return answer
 	}
-	if answer.Shortages = now.shortages(x); len(answer.Shortages) > 0 {
+	answer.Shortages = now.shortages(x)
+	if len(answer.Shortages) > 0 {
 		if crowded, err := now.crowded.Estimate(x.Model, x.Quant); err == nil {
 			answer.Estimate = crowded
 		}

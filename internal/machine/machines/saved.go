@@ -67,7 +67,8 @@ func (l *Library) Replace(name string, m catalog.Machine) error {
 func (l *Library) put(name string, s saved, replace bool) (err error) {
 	s.Machine = s.Machine.Clone()
 	s.Machine.Warnings = nil
-	if s.Machine.Name, err = cleanName(name); err != nil {
+	s.Machine.Name, err = cleanName(name)
+	if err != nil {
 		return err
 	}
 	if err := check(&s.Machine); err != nil {

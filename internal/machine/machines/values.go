@@ -33,7 +33,8 @@ func numberAt[T numeric](at *catalog.Figure[T], unit settings.Unit, least, most 
 }
 
 func (n number[T]) describe(f *Figure) {
-	if f.Unit, f.Origin = n.unit.Name, n.at.Origin; n.at.Known() {
+	f.Unit, f.Origin = n.unit.Name, n.at.Origin
+	if n.at.Known() {
 		f.Text = n.unit.Rounded(float64(n.at.Value))
 	}
 }

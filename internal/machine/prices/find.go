@@ -17,7 +17,8 @@ var endsInSize = regexp.MustCompile(`(?i)^(.+?)[\s,]+(\d+)\s*gi?b$`)
 // Find gives the item that a name stands for: rest, ram, this, a saved machine, a
 // catalog system, a card, or a chip with its memory, as in "M1 Max 32-core 64GB".
 func Find(name string, home settings.Home) (Item, error) {
-	switch name = strings.TrimSpace(name); {
+	name = strings.TrimSpace(name)
+	switch {
 	case name == "":
 		return Item{}, errors.New("nothing is named; name a card, a computer, rest or ram")
 	case settings.SameName(name, "rest"), settings.SameName(name, "typical"):

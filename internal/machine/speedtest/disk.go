@@ -110,7 +110,8 @@ func (p diskPlan) writeFile(ctx context.Context, file *os.File, block []byte, li
 		if _, err := file.Write(block); err != nil {
 			return 0, err
 		}
-		if written += blockSize; written%flushEvery == 0 {
+		written += blockSize
+		if written%flushEvery == 0 {
 			if err := file.Sync(); err != nil {
 				return 0, err
 			}

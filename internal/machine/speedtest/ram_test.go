@@ -22,7 +22,8 @@ func TestEveryReaderReadsEachByteOnce(t *testing.T) {
 	}
 	for i, read := range append(readers(), kernel(sumPlain).inOrder, kernel(sumPlain).inStreams) {
 		var got [8]uint64
-		if read(chunk, &got); got != want {
+		read(chunk, &got)
+		if got != want {
 			t.Errorf("reader %d sums to %x, want %x", i, got, want)
 		}
 	}

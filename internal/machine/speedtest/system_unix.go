@@ -38,7 +38,8 @@ func createUncached(path string) (*os.File, error) {
 	if err != nil {
 		return nil, errors.Unwrap(err) // the random name would tell the user nothing
 	}
-	if err = os.Remove(path); err == nil {
+	err = os.Remove(path)
+	if err == nil {
 		err = bypassCache(file)
 	}
 	if err != nil {

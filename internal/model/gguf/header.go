@@ -143,7 +143,8 @@ func (d *decoder) tensor() (t Tensor, end int64) {
 	}
 	t.Width, t.Rows, t.Count = sizes[0], sizes[1], sizes[2]
 	kind, offset := d.unsigned(4), d.unsigned(8)
-	switch t.Encoding = ggml.Named(encodingNames[kind]); {
+	t.Encoding = ggml.Named(encodingNames[kind])
+	switch {
 	case d.err != nil:
 	case t.Encoding == nil:
 		d.fail(fmt.Errorf("tensor %.60q has the encoding number %d, which Tokcast does not know", t.Name, kind))

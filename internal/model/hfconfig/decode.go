@@ -40,7 +40,8 @@ func asJSON(match []byte) []byte {
 
 // decode lays text_config over the keys around it.
 func (c *config) decode(text []byte) (outer wrapper, err error) {
-	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
+	text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	if err != nil {
 		return outer, err
 	}
 	text = pythonNumber().ReplaceAllFunc(text, asJSON)
@@ -70,7 +71,8 @@ func (c *config) checkLists() error {
 func (b *builder) findArchitecture(outerType string) error {
 	for _, name := range []string{b.ModelType, outerType} {
 		var known bool
-		if b.architecture, known = architectures[strings.TrimSuffix(name, "_text")]; known {
+		b.architecture, known = architectures[strings.TrimSuffix(name, "_text")]
+		if known {
 			return nil
 		}
 	}

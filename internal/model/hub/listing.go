@@ -83,10 +83,12 @@ func (c *Client) entries(ctx context.Context, ref Ref) (entries []entry, err err
 		if json.Unmarshal(body, &more) != nil {
 			return nil, fmt.Errorf("%s answers with something other than a listing; check HF_ENDPOINT, and any sign-in page of the network", page.Host)
 		}
-		if entries = append(entries, slices.DeleteFunc(more, useless)...); len(entries) > mostFiles {
+		entries = append(entries, slices.DeleteFunc(more, useless)...)
+		if len(entries) > mostFiles {
 			return nil, fmt.Errorf("it is over the limit of %d model files", mostFiles)
 		}
-		if page = nextPage(page, header); page == nil {
+		page = nextPage(page, header)
+		if page == nil {
 			return entries, nil
 		}
 	}

@@ -89,7 +89,8 @@ func (l *Listing) choose() (*File, error) {
 		}
 		files = slices.Clone(l.Files) // the link was to its README, or the like
 	}
-	if files = withQuant(files, l.Ref.Quant); len(files) == 0 {
+	files = withQuant(files, l.Ref.Quant)
+	if len(files) == 0 {
 		return nil, notFound(fmt.Sprintf("it has no %.100s file; it has %s", l.Ref.Quant, quantsOf(l.Files)))
 	}
 	weights := map[string]catalog.Bytes{}

@@ -66,7 +66,8 @@ func TestLookupReadsOnlyAHeader(t *testing.T) {
 		if m.Source.SameAs != "Qwen/Qwen3-8B" || m.GGUFRepo != testRepo || found.Quant != nil || m.Validate() != nil || !strings.Contains(fmt.Sprint(found.Notes), "draft-Q8_0") {
 			t.Errorf("got %+v with notes %q", m.Source, found.Notes)
 		}
-		if h.serving.Wait(); h.sent.Load() > mostSent {
+		h.serving.Wait()
+		if h.sent.Load() > mostSent {
 			t.Errorf("ignoring Range %v: %d bytes were sent", ignoresRange, h.sent.Load())
 		}
 	}
@@ -133,7 +134,8 @@ func TestLookupNamesWhatIsWrongWithARepository(t *testing.T) {
 		testRepo + ":Q2_K": "it has Q8_0, Q4_0", testRepo + "/c.gguf": "no file",
 	} {
 		err := lookup("", text)
-		if wantError(t, err, want); !errors.Is(err, ErrNotFound) {
+		wantError(t, err, want)
+		if !errors.Is(err, ErrNotFound) {
 			t.Errorf("%s is not marked as not found", text)
 		}
 	}

@@ -23,7 +23,8 @@ func (c *Client) readConfig(ctx context.Context, found *Found, name string) erro
 	if err != nil {
 		return err
 	}
-	if found.Model, err = modelfile.FromConfig(found.Listing.Ref.Repo, bytes.NewReader(config)); err != nil {
+	found.Model, err = modelfile.FromConfig(found.Listing.Ref.Repo, bytes.NewReader(config))
+	if err != nil {
 		return fmt.Errorf("%s: %s", configName, text.Printable(err.Error()))
 	}
 	return nil
@@ -46,7 +47,8 @@ func (c *Client) readGGUF(ctx context.Context, found *Found, chosen *File) error
 		parts[i] = modelfile.Part{Name: e.Path, Size: e.Size, Reader: &files[i]}
 	}
 	model, err := modelfile.FromGGUF(l.Ref.Repo, parts...)
-	if found.Model = model; err == nil {
+	found.Model = model
+	if err == nil {
 		return nil
 	}
 	if i := slices.IndexFunc(files, func(f remoteFile) bool { return f.err != nil }); i >= 0 {

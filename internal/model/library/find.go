@@ -37,7 +37,8 @@ func freeName(model *catalog.Model, typed string, others []*catalog.Model) (stri
 	taken := func(name string) bool {
 		return slices.ContainsFunc(others, func(m *catalog.Model) bool { return sameName(m.Name, name) })
 	}
-	switch typed = strings.Join(strings.Fields(typed), " "); {
+	typed = strings.Join(strings.Fields(typed), " ")
+	switch {
 	case typed == "":
 	case utf8.RuneCountInString(typed) > longest || strings.ContainsFunc(typed, unicode.IsControl):
 		return "", fmt.Errorf("a model's name is one line of at most %d characters", longest)

@@ -122,7 +122,8 @@ func (l *Library) Add(model *catalog.Model, name string) (*catalog.Model, error)
 // it. The model's own file is not touched.
 func (l *Library) Remove(name string) (removed *catalog.Model, err error) {
 	err = l.update(func(d *document) error {
-		if removed = findAdded(d.Models, name); removed == nil {
+		removed = findAdded(d.Models, name)
+		if removed == nil {
 			return notAdded(d.Models, name)
 		}
 		d.Models = slices.DeleteFunc(d.Models, func(m *catalog.Model) bool { return m == removed })

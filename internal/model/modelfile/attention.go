@@ -95,7 +95,8 @@ func (l layerAt) headed(heads int) catalog.Attention {
 		KeyDim: cmp.Or(l.number("attention.key_length"), usual), ValueDim: cmp.Or(l.number("attention.value_length"), usual),
 		Borrowed: l.position >= l.number("block_count")-l.number("attention.shared_kv_layers"),
 	}
-	if a.Window = l.window(); a.Window > 0 {
+	a.Window = l.window()
+	if a.Window > 0 {
 		a.Kind = catalog.Sliding
 		a.KeyDim = cmp.Or(l.number("attention.key_length_swa"), a.KeyDim)
 		a.ValueDim = cmp.Or(l.number("attention.value_length_swa"), a.ValueDim)

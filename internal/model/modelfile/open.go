@@ -26,7 +26,8 @@ func Open(path string) (*catalog.Model, error) {
 		return nil, err
 	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		if path, err = modelIn(path); err != nil {
+		path, err = modelIn(path)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -122,7 +123,8 @@ func modelIn(folder string) (string, error) {
 			files, stems = append(files, name), append(stems, Stem(name))
 		}
 	}
-	switch stems = slices.Compact(stems); {
+	stems = slices.Compact(stems)
+	switch {
 	case len(stems) > 1:
 		return "", fmt.Errorf("%s holds %d GGUF models, such as %s and %s; name one", folder, len(stems), files[0], files[len(files)-1])
 	case len(stems) == 1:
@@ -153,7 +155,8 @@ func openConfig(path string) (model *catalog.Model, err error) {
 		name = folderName(filepath.Dir(path))
 	}
 	err = withFile(path, func(p Part) error {
-		if model, err = FromConfig(name, p); err != nil {
+		model, err = FromConfig(name, p)
+		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 		model.Source.Path = path

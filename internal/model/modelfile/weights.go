@@ -76,7 +76,8 @@ func (w *weights) add(part Part) error {
 func newProjector(name string, h *gguf.Header) projector {
 	p := projector{name: name, widths: []int{h.Number("clip.vision.projection_dim")}}
 	for _, t := range h.Tensors {
-		if p.size += t.Size(); strings.HasPrefix(t.Name, "mm.") {
+		p.size += t.Size()
+		if strings.HasPrefix(t.Name, "mm.") {
 			p.widths = append(p.widths, t.Width, t.Rows)
 		}
 	}
@@ -159,7 +160,8 @@ func (w *weights) quant() string {
 	}
 	sizes, commonest := map[string]catalog.Bytes{}, "F16"
 	for _, t := range w.Tensors {
-		if sizes[t.Encoding.Name] += t.Size(); sizes[t.Encoding.Name] > sizes[commonest] {
+		sizes[t.Encoding.Name] += t.Size()
+		if sizes[t.Encoding.Name] > sizes[commonest] {
 			commonest = t.Encoding.Name
 		}
 	}

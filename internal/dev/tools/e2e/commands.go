@@ -35,7 +35,8 @@ var (
 func (l lab) checkCommands(ctx context.Context) (all error) {
 	for _, forecast := range forecasts {
 		line, err := l.checkCommand(ctx, forecast)
-		switch line = strings.ReplaceAll(line, l.dir, "."); {
+		line = strings.ReplaceAll(line, l.dir, ".")
+		switch {
 		case err == nil:
 			fmt.Println("accepted:", line)
 		case strings.Contains(err.Error(), "main_gpu: 0 (available devices: 0)"):

@@ -50,7 +50,8 @@ func run(wanted []string) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	var l lab
-	if l.dir, err = os.MkdirTemp("", "e2e"); err != nil {
+	l.dir, err = os.MkdirTemp("", "e2e")
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(l.dir)) }()

@@ -43,7 +43,8 @@ func (s *subject) sizes() (rows []string, err error) {
 		}
 		size, differing, matrices := compare(ours, theirs)
 		off := 100 * (float64(size)/float64(catalog.MiB)/total - 1)
-		if worst = max(worst, math.Abs(off)); differing != "" {
+		worst = max(worst, math.Abs(off))
+		if differing != "" {
 			fmt.Printf("  %-8s %+.3f%%  ours>theirs: %s\n", quant.Name, off, differing)
 		}
 		rows = append(rows, fmt.Sprintf("%s,%s,%s,%.2f,%s", s.model.ID, s.architecture, quant.Name, total, matrices))

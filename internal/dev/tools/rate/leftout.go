@@ -18,7 +18,8 @@ func reportLeftOut(out io.Writer, full *fit) error {
 	counts := map[string]int{}
 	var names []string
 	for _, r := range full.results {
-		if counts[r.benchmark]++; counts[r.benchmark] == fewest && r.benchmark != anchor {
+		counts[r.benchmark]++
+		if counts[r.benchmark] == fewest && r.benchmark != anchor {
 			names = append(names, r.benchmark)
 		}
 	}
