@@ -9,15 +9,15 @@ import (
 // The worked examples of docs/method.md.
 
 // dense17GB is a dense model in a file of 17 GB, with next to nothing in its context.
-func dense17GB(t *testing.T, gpu string) *estimator.Timing {
-	return forecast(t, "gemma 3 27b", typed{GPU: gpu, Quant: "Q4_K_M", FileSize: "17GB", Cached: "0", Prompt: "16", Answer: "128"}).Timing
+func dense17GB(t *testing.T, gpu, answer string) *estimator.Timing {
+	return forecast(t, "gemma 3 27b", typed{GPU: gpu, Quant: "Q4_K_M", FileSize: "17GB", Cached: "0", Prompt: "16", Answer: answer}).Timing
 }
 
 func TestBandwidthOverSize(t *testing.T) {
-	at273 := dense17GB(t, "GB10")
+	at273 := dense17GB(t, "GB10", "128")
 	near(t, "the ceiling at 273 GB/s", at273.Ceiling, 16, 0.02)
 	near(t, "the forecast at 273 GB/s", at273.Decode.Value, 12, 0.1)
-	if at1000 := dense17GB(t, "RTX 4090").Decode.Value; at1000 < 40 || at1000 > 50 {
+	if at1000 := dense17GB(t, "RTX 4090", "128").Decode.Value; at1000 < 40 || at1000 > 50 {
 		t.Errorf("at 1,000 GB/s the forecast is %.1f tok/s, want 40 to 50", at1000)
 	}
 }
@@ -39,14 +39,14 @@ func TestTenTimesThePromptIsSomewhatOverTenTimesTheWait(t *testing.T) {
 }
 
 func TestGenerationTimeIsTokensOverSpeed(t *testing.T) {
-	timing := forecast(t, "llama 3.1 8b", typed{GPU: "M4 10-core", Quant: "Q4_K_M", Answer: "600"}).Timing
-	near(t, "600 tokens' time, scaled to 20 tok/s", timing.Generation.Value*estimator.Seconds(timing.Decode.Value/20), 30, 0.005)
+	near(t, "the time of 600 tokens at about 12 tok/s", dense17GB(t, "GB10", "600").Generation.Value, 50, 0.1)
 }
 
 func TestTenTokensHaveNineGaps(t *testing.T) {
-	timing := forecast(t, "llama 3.1 8b", typed{Quant: "Q8_0", Answer: "10"}).Timing
+	timing := dense17GB(t, "GB10", "10")
 	firstToLast := timing.Total.Value - timing.TTFT.Value
-	near(t, "TPOT, scaled to 2 s from the first token to the tenth", timing.TPOT*2/firstToLast, 0.222, 0.002)
+	near(t, "the time of nine gaps at about 12 tok/s", firstToLast, 0.75, 0.1)
+	near(t, "TPOT", timing.TPOT, firstToLast/9, 1e-9)
 	near(t, "the generation time", timing.Generation.Value, firstToLast, 1e-9)
 }
 

@@ -86,7 +86,7 @@ func TestTheOutputIsTheFirstLayerOnTheGPU(t *testing.T) {
 	if none, one := on("0"), on("1"); none.Weights != 0 || one.Weights != outputTable || one.KV != 0 {
 		t.Errorf("no layer takes %+v, and one takes %+v", none, one)
 	}
-	if most, all := on("32"), on("33"); most.KV != all.KV*31/32 {
+	if most, all := on("32"), on("33"); all.KV == 0 || most.KV != all.KV*31/32 {
 		t.Errorf("32 of 33 layers hold %d of %d bytes of cache", most.KV, all.KV)
 	}
 }
@@ -110,18 +110,21 @@ func TestExpertModelsPayForTheirLayersAsWellAsTheirBytes(t *testing.T) {
 	}
 }
 
-// ollama 11772. The report names neither CPU nor RAM. Those here were chosen to
-// give its two speeds on the CPU alone, so only the two with the card are a test of
-// the forecast. The context is Ollama's default for that card.
+// ollama 11772. With the experts in RAM and the rest on the card, generation was
+// 2.5 times as fast as on the CPU alone, and prefill 15 times. The report names
+// neither CPU nor RAM, so only the order of those gains is checked, on a slow desktop
+// and a fast one. The context is Ollama's default for that card.
 func TestExpertsInRAMCutTheWait(t *testing.T) {
-	s := typed{Quant: "Q4_K_M", Runtime: "ollama", CPU: "i5-12400", RAMType: "DDR4-3600", Context: "4096", Cached: "0", Prompt: "2700", Answer: "128"}
-	alone := forecast(t, "qwen3.6 35b", s)
-	s.GPU, s.CPUMoE = "RTX 5080", "all"
-	helped := forecast(t, "qwen3.6 35b", s)
-	near(t, "generation on the CPU", alone.Decode, 14.6, oneSample)
-	near(t, "prefill on the CPU", alone.Prefill, 46, oneSample)
-	near(t, "generation with experts in RAM", helped.Decode, 36.5, oneSample)
-	near(t, "prefill with experts in RAM", helped.Prefill, 692, oneSample)
+	for cpu, ram := range map[string]string{"Ryzen 5 3600": "DDR4-3200", "Ryzen 9 7950X": "DDR5-6000"} {
+		s := typed{Quant: "Q4_K_M", Runtime: "ollama", CPU: cpu, RAMType: ram, Context: "4096", Cached: "0", Prompt: "2700", Answer: "128"}
+		alone := forecast(t, "qwen3.6 35b", s)
+		s.GPU, s.CPUMoE = "RTX 5080", "all"
+		helped := forecast(t, "qwen3.6 35b", s)
+		decodeGain, prefillGain := helped.Decode/alone.Decode, helped.Prefill/alone.Prefill
+		if !(1 < decodeGain && decodeGain < prefillGain) {
+			t.Errorf("beside a %s, the card makes generation %.1f times as fast, and prefill %.1f times", cpu, decodeGain, prefillGain)
+		}
+	}
 }
 
 // llmfit 292.

@@ -42,6 +42,40 @@ func TestTheCommittedCoefficientsMeetTheLimits(t *testing.T) {
 	}
 }
 
+// The recorded errors are what the formulas reach, not a goal: lower them when the
+// formulas improve. Only the first fold of each cross-validation is fitted, to keep
+// the test quick; make fit runs them all.
+func TestErrorsOnAHeldOutFoldDoNotGrow(t *testing.T) {
+	const margin = 1.1
+	for name, c := range map[string]struct {
+		groupOf         func(*Sample) string
+		decode, prefill Score
+	}{
+		"devices": {ByDevice, Score{Median: 9.3, P90: 28.6}, Score{Median: 20.8, P90: 67.8}},
+		"models":  {ByModel, Score{Median: 6.3, P90: 31.6}, Score{Median: 16.3, P90: 63.3}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			results := firstFold(allSamples(t), c.groupOf)
+			for prefill, recorded := range map[bool]Score{false: c.decode, true: c.prefill} {
+				got := ScoreOf(Select(results, prefill, "all"), speed.Fitted())
+				if got.Rows == 0 || !(got.Median <= margin*recorded.Median && got.P90 <= margin*recorded.P90) {
+					t.Errorf("prefill %v: the median and 90th percentile of %d rows are %.1f%% and %.1f%%, up from %.1f%% and %.1f%%",
+						prefill, got.Rows, got.Median, got.P90, recorded.Median, recorded.P90)
+				}
+			}
+		})
+	}
+}
+
+// firstFold forecasts the samples of the first fold from a fit to all the others.
+func firstFold(samples []*Sample, groupOf func(*Sample) string) []Result {
+	for seen, unseen := range split(samples, groupOf, Folds) {
+		return Judge(Fit(seen, DefaultPriors()), unseen)
+	}
+	return nil
+}
+
 func TestTheDocumentedAccuracyIsTheCommittedOne(t *testing.T) {
 	doc, err := os.ReadFile("../../../docs/accuracy.md")
 	if err != nil {
