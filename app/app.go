@@ -45,7 +45,7 @@ func Run() error {
 	a.Lifecycle().SetOnStarted(func() {
 		shared := &state.State{Store: home, Background: inBackground, Folders: installed.System(home), Hub: *hub.FromEnv(os.Getenv), Servers: runtimes.Default()}
 		fill(window, memory, shared, widgets.WallClock{})
-		if report := crash.Window.Untold(); report != "" {
+		if report := crash.Window.UnseenReport(); report != "" {
 			onceDrawn(window, widgets.WallClock{}, func() { showCrash(window.Content(), report) })
 		}
 	})

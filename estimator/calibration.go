@@ -59,13 +59,13 @@ func (c *Calibration) corrections(runtime *catalog.RuntimeFacts, backend catalog
 	if c == nil {
 		return speed.Corrections{}
 	}
-	correct := func(belief speed.Belief, all []observation) *speed.Correction {
+	correct := func(belief speed.Prior, all []observation) *speed.Correction {
 		seen := make([]speed.Observation, len(all))
 		for i, o := range all {
 			seen[i] = o.Observation
-			seen[i].Foreign = o.runtime.Coefficients != runtime.Coefficients || (o.backend != backend && o.backend != catalog.CPUOnly && backend != catalog.CPUOnly)
+			seen[i].OtherRuntime = o.runtime.Coefficients != runtime.Coefficients || (o.backend != backend && o.backend != catalog.CPUOnly && backend != catalog.CPUOnly)
 		}
 		return belief.Correct(seen)
 	}
-	return speed.Corrections{Decode: correct(speed.DecodeBelief, c.decode), Prefill: correct(speed.PrefillBelief, c.prefill)}
+	return speed.Corrections{Decode: correct(speed.DecodePrior, c.decode), Prefill: correct(speed.PrefillPrior, c.prefill)}
 }

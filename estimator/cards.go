@@ -12,9 +12,9 @@ type CardUse struct {
 	Use
 }
 
-// deal gives each card consecutive layers, filling all to about the same share
+// spreadOverCards gives each card consecutive layers, filling all to about the same share
 // of their room.
-func (j *job) deal(f *file, p *plan) []CardUse {
+func (j *job) spreadOverCards(f *file, p *plan) []CardUse {
 	if p.pool == nil {
 		return nil
 	}

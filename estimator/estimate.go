@@ -23,8 +23,8 @@ type Estimate struct {
 	Workload Workload
 	Options  Options
 	Memory   Memory
-	// MaxContext is the longest that fits as this one does: wholly on the GPU, or
-	// else anyhow. MaxGPUContext is always wholly on the GPU.
+	// MaxContext is the longest context that fits wholly on the GPU if this one
+	// does, and otherwise in any placement. MaxGPUContext is always wholly on the GPU.
 	MaxContext, MaxGPUContext int
 	// Timing is nil where nothing fits and no split was given.
 	Timing *Timing
@@ -74,7 +74,7 @@ func (j *job) estimate(f *file) *Estimate {
 	x.Workload.Context = j.context
 	x.Options.Runtime, x.Options.Backend = j.engine.ID, catalog.CPUOnly
 	x.Options.MicroBatch, x.Options.Split = j.microBatch, &Split{p.split.GPULayers, p.split.CPUExperts}
-	x.Memory = Memory{GPU: p.gpu, Host: p.host, Cards: j.deal(f, &p)}
+	x.Memory = Memory{GPU: p.gpu, Host: p.host, Cards: j.spreadOverCards(f, &p)}
 	if p.pool != nil {
 		x.Options.Backend, x.Memory.Unified = p.pool.backend, p.pool.unified
 	}
@@ -123,7 +123,7 @@ func (e *Estimator) Curve(model *catalog.Model, quant *catalog.Quant) []Point {
 		}
 		trial.workload = Workload{Context: context, Prompt: tokens - 1, Answer: 1}
 		j.start(model)
-		j.turnTo(f)
+		j.selectFile(f)
 		j.time(f, &p)
 		j.wait(f, &p, &s, false)
 		timing := j.timing(f, &p, &s)

@@ -12,7 +12,7 @@ type job struct {
 	*Estimator
 	model  *catalog.Model
 	layout *layout
-	// engine runs the file that the job is turned to.
+	// engine runs the file that is selected.
 	engine     *engine
 	cacheBytes float64
 	hostBudget catalog.Bytes
@@ -23,14 +23,14 @@ type job struct {
 	thinking int
 	// The attention of the prompt, of the prompt with no cache, of the answer, and
 	// of thinking and answer together.
-	prompt, firstTurn, answer, thought speed.Recall
+	prompt, firstTurn, answer, thought speed.AttentionWork
 }
 
 func (e *Estimator) newJob() *job {
 	return &job{Estimator: e, cacheBytes: cacheBytes[e.options.CacheType], hostBudget: e.machine.RAM.Budget().Value}
 }
 
-// start turns the job to another model, keeping its buffers.
+// start prepares the job for another model, and keeps its buffers.
 func (j *job) start(model *catalog.Model) {
 	w, parallel := &j.workload, j.options.Parallel
 	j.model, j.layout, j.engine = model, layoutOf(model), j.engines[0]
@@ -40,17 +40,17 @@ func (j *job) start(model *catalog.Model) {
 		j.thinking = min(w.Thinking, j.context/parallel-w.Conversation())
 	}
 	layers, depth := j.layout.layers, w.Cached+w.Prompt
-	j.prompt, j.firstTurn = speed.RecallOf(layers, w.Cached, w.Prompt), speed.RecallOf(layers, 0, depth)
-	j.answer, j.thought = speed.RecallOf(layers, depth, w.Answer), speed.RecallOf(layers, depth, j.thinking+w.Answer)
+	j.prompt, j.firstTurn = speed.AttentionWorkOf(layers, w.Cached, w.Prompt), speed.AttentionWorkOf(layers, 0, depth)
+	j.answer, j.thought = speed.AttentionWorkOf(layers, depth, w.Answer), speed.AttentionWorkOf(layers, depth, j.thinking+w.Answer)
 }
 
 func (j *job) setContext(context int) {
 	j.context, j.microBatch = context, j.options.microBatch(j.engine.RuntimeFacts, context/j.options.Parallel)
-	j.measure()
+	j.sizeContext()
 }
 
-// turnTo prepares for a file, whose runtime may have its own micro-batch.
-func (j *job) turnTo(f *file) {
+// selectFile prepares for a file, whose runtime may have its own micro-batch.
+func (j *job) selectFile(f *file) {
 	if engine := cmp.Or(j.engineFor(f.quant), j.engines[0]); engine != j.engine {
 		j.engine = engine
 		j.setContext(j.context)

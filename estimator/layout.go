@@ -108,7 +108,7 @@ func (l *layout) offerFiles(model *catalog.Model) {
 	l.files = make([]*file, len(quants))
 	for i, quant := range quants {
 		l.files[i] = l.newFile(quant, model.PublishedSize(quant))
-		l.files[i].appeal = appealOf(model, l.files[i])
+		l.files[i].bonus = fileBonus(model, l.files[i])
 	}
 }
 

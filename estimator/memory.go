@@ -41,8 +41,8 @@ const (
 
 func wholeBlocks(cells int) int { return (cells + cellBlock - 1) / cellBlock * cellBlock }
 
-// measure fills in the demand of the job's context.
-func (j *job) measure() {
+// sizeContext fills in the demand of the job's context.
+func (j *job) sizeContext() {
 	l, d := j.layout, &j.demand
 	cells, batch := wholeBlocks(j.context), min(j.microBatch, wholeBlocks(j.context))
 	*d = demand{kv: d.kv[:0], state: d.state[:0]}
@@ -119,8 +119,8 @@ func (j *job) heldInRAM(f *file, layers, expertLayers int) (h held) {
 	return h
 }
 
-// allot works out the memory of a plan whose pool and split are set.
-func (j *job) allot(f *file, p *plan) {
+// allocate works out the memory of a plan whose pool and split are set.
+func (j *job) allocate(f *file, p *plan) {
 	d := &j.demand
 	p.held = j.heldInRAM(f, j.hostLayers(p.split), p.split.CPUExperts)
 	p.gpu, p.host = Use{}, Use{
@@ -134,7 +134,7 @@ func (j *job) allot(f *file, p *plan) {
 	if p.pool == nil {
 		p.host.Compute, seeing = j.scratch(catalog.CPUOnly), &p.host
 	} else {
-		j.allotGPU(f, p)
+		j.allocateGPU(f, p)
 	}
 	if d.projector > 0 {
 		seeing.Weights += d.projector
@@ -145,7 +145,7 @@ func (j *job) allot(f *file, p *plan) {
 	}
 }
 
-func (j *job) allotGPU(f *file, p *plan) {
+func (j *job) allocateGPU(f *file, p *plan) {
 	d := &j.demand
 	p.gpu = Use{
 		Weights: f.layers.dense + f.layers.experts - p.held.dense - p.held.experts,

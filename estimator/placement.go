@@ -46,7 +46,7 @@ func (j *job) hostLayers(s Split) int { return min(j.allLayers()-s.GPULayers, j.
 
 func (j *job) lay(f *file, p *plan, on *pool, split Split) {
 	p.pool, p.split, p.prefill, p.step = on, split, 0, 0
-	j.allot(f, p)
+	j.allocate(f, p)
 }
 
 // place finds the fastest plan that fits. Where none does, it leaves the plainest

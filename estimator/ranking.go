@@ -54,7 +54,7 @@ func (j *job) entry() Entry {
 		rows = rows[:len(rows)+1]
 		s := &rows[len(rows)-1]
 		j.summarize(f, &p, s)
-		s.appeal += j.situation(s, &p)
+		s.bonus += j.placementBonus(s, &p)
 		if j.engine == j.engines[0] && (entry.Best == nil || compare(s, entry.Best, fastEnough) < 0) {
 			entry.Best = s
 		}
@@ -96,17 +96,17 @@ const (
 	specialtyPoints = 8
 )
 
-// appealOf favours small files that are known to be in the model's own repository.
-func appealOf(model *catalog.Model, f *file) float64 {
-	appeal := -downloadPoints * math.Log2(max(f.bits, 1)/4)
+// fileBonus favours small files that are known to be in the model's own repository.
+func fileBonus(model *catalog.Model, f *file) float64 {
+	bonus := -downloadPoints * math.Log2(max(f.bits, 1)/4)
 	_, listed := model.Files[f.quant.Name]
 	switch {
 	case listed && f.quant.Staple():
-		return appeal
+		return bonus
 	case listed || f.quant.Staple():
-		return appeal - rarityPoints/6.0 // nearly every repository and runtime has the staples
+		return bonus - rarityPoints/6.0 // nearly every repository and runtime has the staples
 	}
-	return appeal - 2*rarityPoints
+	return bonus - 2*rarityPoints
 }
 
 // findable reports whether a command can name the file.
@@ -115,29 +115,29 @@ func (s *Summary) findable() bool {
 	return listed || s.Quant.Staple() || s.Model.Source != nil
 }
 
-// situation is the appeal of how the file runs here.
-func (j *job) situation(s *Summary, p *plan) (appeal float64) {
+// placementBonus is the rating points that a file gains or loses by how it runs here.
+func (j *job) placementBonus(s *Summary, p *plan) (bonus float64) {
 	if s.Fit == NoFit {
 		return 0
 	}
-	appeal = headroomPoints / 2.0 * (max(1-float64(j.workload.Goal.Speed/s.Decode), 0) + max(1-s.Shortfall, 0))
+	bonus = headroomPoints / 2.0 * (max(1-float64(j.workload.Goal.Speed/s.Decode), 0) + max(1-s.Shortfall, 0))
 	if s.Shortfall > 1 {
-		appeal -= slownessPoints * (0.5 + math.Log2(s.Shortfall))
+		bonus -= slownessPoints * (0.5 + math.Log2(s.Shortfall))
 	}
 	if s.Fit == Offload {
-		appeal -= offloadPoints
+		bonus -= offloadPoints
 	}
 	// The part of the RAM that is left for other programs to grow into.
 	if spare := float64(p.host.Budget-s.Host) / float64(j.hostBudget); spare < roomyShare {
-		appeal -= crampedPoints * (1 - spare/roomyShare)
+		bonus -= crampedPoints * (1 - spare/roomyShare)
 	}
 	if s.offTask {
-		appeal -= specialtyPoints
+		bonus -= specialtyPoints
 	}
 	if j.model.GGUFRepo == "" && j.model.Ollama == "" {
-		appeal -= rarityPoints
+		bonus -= rarityPoints
 	}
-	return appeal
+	return bonus
 }
 
 // tier sorts forecasts by what is most wrong with them.
@@ -170,5 +170,5 @@ func compare(a, b *Summary, least tier) int {
 	if a.Fit == NoFit {
 		return cmp.Compare(a.GPU+a.Host, b.GPU+b.Host)
 	}
-	return cmp.Compare(b.Quality+b.appeal, a.Quality+a.appeal)
+	return cmp.Compare(b.Quality+b.bonus, a.Quality+a.bonus)
 }

@@ -26,8 +26,8 @@ type file struct {
 	weights speed.Weights
 	// loss is what the quantization costs, in rating points, and bits what it spends on a weight.
 	loss, bits float64
-	// appeal is what it adds to the rating when a quantization is chosen.
-	appeal float64
+	// bonus is what it adds to the rating when a quantization is chosen.
+	bonus float64
 }
 
 type layerSize struct{ dense, experts catalog.Bytes }

@@ -40,8 +40,8 @@ type Summary struct {
 	// Published says that File is a real file's size.
 	Published bool
 
-	// appeal is what choosing adds to the quality.
-	appeal float64
+	// bonus is the rating points that are added to the quality when files are ranked.
+	bonus float64
 	// bits is what the file spends on a weight.
 	bits float64
 	// offTask says that the model was made for another kind of work.
@@ -53,12 +53,12 @@ func (s *Summary) FastEnough() bool { return s.Fit != NoFit && s.Shortfall <= 1 
 
 // summarize places a file and sums up the result.
 func (j *job) summarize(f *file, p *plan, s *Summary) {
-	j.turnTo(f)
+	j.selectFile(f)
 	j.place(f, p)
 	*s = Summary{
 		Model: j.model, Quant: f.quant, Runtime: j.engine.RuntimeFacts, Fit: p.fit(), Context: j.context,
 		File: f.size, GPU: p.gpu.Total(), Host: p.host.Total(), Published: f.exact,
-		TooShort: j.workload.Conversation() > j.model.MaxContext, appeal: f.appeal, bits: f.bits,
+		TooShort: j.workload.Conversation() > j.model.MaxContext, bonus: f.bonus, bits: f.bits,
 		offTask: j.model.Specialty != "" && (j.model.Specialty != "code" || !j.workload.Coding),
 	}
 	mayStop := j.model.Reasoning && j.model.Quality.Switchable

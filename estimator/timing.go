@@ -66,11 +66,11 @@ const (
 
 func (j *job) timing(f *file, p *plan, s *Summary) *Timing {
 	w, batch, run := &j.workload, j.options.Parallel, j.run(f, p)
-	recall := &j.answer
+	attention := &j.answer
 	if s.ThinkingTokens > 0 {
-		recall = &j.thought
+		attention = &j.thought
 	}
-	step, prefill := run.Decode(recall, batch), run.Prefill(&j.prompt, w.Prompt*batch)
+	step, prefill := run.Decode(attention, batch), run.Prefill(&j.prompt, w.Prompt*batch)
 	firstTurn := run.Prefill(&j.firstTurn, (w.Cached+w.Prompt)*batch)
 	table := speed.Fitted()
 	stepDoubts, prefillDoubts := table.Doubts(&run, &step, batch), table.Doubts(&run, &prefill, batch)
@@ -81,7 +81,7 @@ func (j *job) timing(f *file, p *plan, s *Summary) *Timing {
 	token, prompt := around(step.Total(), stepSpread), around(prefill.Total(), prefillSpread)
 	token.Low = max(token.Low, Seconds(step.Ideal))
 	t := &Timing{
-		Ceiling: TokensPerSecond(1 / step.Ideal), BytesPerToken: catalog.Bytes(run.BytesRead(recall, batch)),
+		Ceiling: TokensPerSecond(1 / step.Ideal), BytesPerToken: catalog.Bytes(run.BytesRead(attention, batch)),
 		Prefill: rate(w.Prompt, prompt), Decode: rate(1, token), Steps: steps(&step),
 		PrefillBottleneck: bottleneck(&prefill, false), DecodeBottleneck: bottleneck(&step, p.pool != nil),
 		Load: startUp + Seconds(float64(f.size+j.demand.projector)/j.machine.DiskSpeed.Or(catalog.From(catalog.Assumed, usualDisk)).Value.BytesPerSecond()),

@@ -63,7 +63,7 @@ func (c *computer) appleChip() *catalog.Part {
 	chip := weakest(chips)
 	if !listed {
 		c.warn("The %s is not in the catalog, so its figures are assumed from the %s. Correct any that you know.", name, chip.Name)
-		borrowed(chip)
+		markAssumed(chip)
 	}
 	if !listed || len(chips) > 1 {
 		chip.Name = name

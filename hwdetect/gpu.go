@@ -10,7 +10,7 @@ import (
 )
 
 // describeCard gives an AMD or Intel card, or one that NVML did not describe, the catalog's figures.
-func (c *computer) describeCard(s sighting) catalog.GPU {
+func (c *computer) describeCard(s reportedGPU) catalog.GPU {
 	parts, named := only(s.candidates(), s.hasSizeOf), len(s.named()) > 0
 	// A model number that the catalog lacks is another model, whichever id it shares.
 	otherModel := !named && s.vendor != "NVIDIA" && strings.ContainsAny(s.name, "0123456789")
@@ -32,7 +32,7 @@ func (c *computer) describeCard(s sighting) catalog.GPU {
 }
 
 // describeIGPU also goes by the CPU's name, since several models share each id.
-func (c *computer) describeIGPU(s sighting) catalog.GPU {
+func (c *computer) describeIGPU(s reportedGPU) catalog.GPU {
 	var part *catalog.Part
 	if parts := prefer(s.candidates(), c.brandNames); len(parts) == 0 {
 		part = c.unlisted(s, "")

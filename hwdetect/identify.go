@@ -11,9 +11,9 @@ import (
 	"tokcast/catalog"
 )
 
-// sighting is what a system says of a GPU. Any of it may be missing, and its
+// reportedGPU is what a system says of a GPU. Any of it may be missing, and its
 // name may be generic.
-type sighting struct {
+type reportedGPU struct {
 	vendor, name, id string
 	memory           catalog.Bytes
 	integrated       bool
@@ -24,10 +24,10 @@ var vendors = map[string]string{"10de": "NVIDIA", "1002": "AMD", "8086": "Intel"
 // nameSuffix matches what drivers add to a name. The "(16GB)" of an Intel iGPU is not its memory.
 var nameSuffix = regexp.MustCompile(`\(\d+GB\)| Series$| OAM$`)
 
-// sight starts from a PCI id, as in "1002:744c".
-func sight(id, name string, memory catalog.Bytes) sighting {
+// newReportedGPU starts from a PCI id, as in "1002:744c".
+func newReportedGPU(id, name string, memory catalog.Bytes) reportedGPU {
 	vendor, _, _ := strings.Cut(id, ":")
-	s := sighting{vendor: vendors[vendor], name: tidy(nameSuffix.ReplaceAllString(name, "")), id: id, memory: memory}
+	s := reportedGPU{vendor: vendors[vendor], name: tidy(nameSuffix.ReplaceAllString(name, "")), id: id, memory: memory}
 	if parts := partsWithID(id); len(parts) > 0 {
 		s.integrated = parts[0].Unified()
 		return s
@@ -50,14 +50,14 @@ func deviceNumber(id string) int {
 
 var laptopName = regexp.MustCompile(`(?i)laptop|mobile|max-q design|\b[A-Z]?\d{3,4}[MS]\b|\bMX ?\d`)
 
-func (s sighting) laptop() bool { return !s.integrated && laptopName.MatchString(s.name) }
+func (s reportedGPU) laptop() bool { return !s.integrated && laptopName.MatchString(s.name) }
 
 // label names a GPU that the catalog may lack.
-func (s sighting) label() string { return cmp.Or(s.name, tidy(s.vendor+" GPU "+s.id)) }
+func (s reportedGPU) label() string { return cmp.Or(s.name, tidy(s.vendor+" GPU "+s.id)) }
 
 // named lists the parts that have the GPU's name, or one of its names, as in
 // "AMD Instinct MI60 / MI50".
-func (s sighting) named() []*catalog.Part {
+func (s reportedGPU) named() []*catalog.Part {
 	var parts []*catalog.Part
 	for name := range strings.SplitSeq(s.name, "/") {
 		parts = append(parts, catalog.PartsNamed(name)...)
@@ -66,12 +66,12 @@ func (s sighting) named() []*catalog.Part {
 }
 
 // couldBe keeps a desktop card's figures from a laptop part or an iGPU.
-func (s sighting) couldBe(p *catalog.Part) bool {
+func (s reportedGPU) couldBe(p *catalog.Part) bool {
 	return p.Unified() == s.integrated && (!s.laptop() || p.Kind == catalog.Laptop)
 }
 
 // candidates lists the catalog's parts that the GPU may be.
-func (s sighting) candidates() []*catalog.Part {
+func (s reportedGPU) candidates() []*catalog.Part {
 	byID, byName := only(partsWithID(s.id), s.couldBe), s.named()
 	parts := only(byID, func(p *catalog.Part) bool { return slices.Contains(byName, p) })
 	switch {
@@ -87,7 +87,7 @@ func (s sighting) candidates() []*catalog.Part {
 }
 
 // hasSizeOf allows for error correction and firmware, which take up to an eighth of a card.
-func (s sighting) hasSizeOf(p *catalog.Part) bool {
+func (s reportedGPU) hasSizeOf(p *catalog.Part) bool {
 	return s.memory <= 0 || (p.Memory.Value.Times(0.85) <= s.memory && s.memory <= p.Memory.Value.Times(1.08))
 }
 

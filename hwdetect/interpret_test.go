@@ -199,7 +199,7 @@ func TestUnknownIsNotZero(t *testing.T) {
 func TestEveryCardByID(t *testing.T) {
 	for _, part := range catalog.Parts() {
 		for _, id := range part.PCIIDs {
-			found := sight(id, "", part.Memory.Value.Times(0.99)).candidates()
+			found := newReportedGPU(id, "", part.Memory.Value.Times(0.99)).candidates()
 			if !slices.Contains(found, part) {
 				t.Errorf("%s is not found by the id %s", part.Name, id)
 			}

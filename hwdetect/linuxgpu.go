@@ -11,7 +11,7 @@ import (
 // chips and of virtual machines have other makers.
 func (c *computer) findLinuxGPUs() {
 	for _, d := range c.Displays {
-		s := sight(d.ID, d.Name, d.VRAM.Total)
+		s := newReportedGPU(d.ID, d.Name, d.VRAM.Total)
 		if s.vendor != "AMD" && s.vendor != "Intel" {
 			continue
 		}
@@ -52,7 +52,7 @@ func unreachable(d probe.Display) string {
 }
 
 // likelyName names a GPU for a warning.
-func (s sighting) likelyName() string {
+func (s reportedGPU) likelyName() string {
 	if parts := s.candidates(); s.name == "" && len(parts) > 0 {
 		return parts[0].Name
 	}

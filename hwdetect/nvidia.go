@@ -31,7 +31,7 @@ func (c *computer) addNVIDIA(d probe.NVMLDevice) {
 		c.warn("An NVIDIA GPU does not answer (NVML error %d), so the forecasts leave it out. Check it with nvidia-smi, and restart the computer.", d.Status)
 		return
 	}
-	s := sight(d.ID, d.Name, d.Memory.Total)
+	s := newReportedGPU(d.ID, d.Name, d.Memory.Total)
 	s.vendor = "NVIDIA"
 	// A chip may answer the query for its memory, with the size of the RAM.
 	s.integrated = s.integrated || unifiedNVIDIA.MatchString(d.Name)
@@ -68,7 +68,7 @@ func (c *computer) warnOfHiddenGPUs() {
 
 // nvidiaChip finds a GB10 by its name and a Jetson by its board, since the
 // driver calls every Orin the same.
-func (c *computer) nvidiaChip(s sighting) *catalog.Part {
+func (c *computer) nvidiaChip(s reportedGPU) *catalog.Part {
 	s.memory = 0
 	chips := s.candidates()
 	if family := unifiedNVIDIA.FindString(s.name); len(chips) == 0 && family != "" {
@@ -92,7 +92,7 @@ func (c *computer) nvidiaChip(s sighting) *catalog.Part {
 	return chip
 }
 
-func (c *computer) nvidiaCard(s sighting, d probe.NVMLDevice) catalog.GPU {
+func (c *computer) nvidiaCard(s reportedGPU, d probe.NVMLDevice) catalog.GPU {
 	// The driver's clock is half the data rate for every type of a card's memory.
 	read := detected(catalog.BusBandwidth(int(2*d.MemoryMHz), d.BusBits))
 	parts := s.candidates()
@@ -128,7 +128,7 @@ func matchingMemory(parts []*catalog.Part, clock catalog.MHz, read catalog.Figur
 	})
 }
 
-func (c *computer) unlistedNVIDIA(s sighting, d probe.NVMLDevice, bandwidth catalog.Figure[catalog.Bandwidth]) catalog.GPU {
+func (c *computer) unlistedNVIDIA(s reportedGPU, d probe.NVMLDevice, bandwidth catalog.Figure[catalog.Bandwidth]) catalog.GPU {
 	gpu := c.unlisted(s, cudaGeneration(d.Capability, s.name)).GPU
 	gpu.Bandwidth = bandwidth.Or(gpu.Bandwidth)
 	if d.Cores > 0 && gpu.Clock.Known() {

@@ -29,7 +29,7 @@ func (c *computer) warnOfNVIDIADriver() {
 	var cards []string
 	for _, d := range c.Displays {
 		// Windows describes a card without NVML's help.
-		if s := sight(d.ID, d.Name, 0); s.vendor == "NVIDIA" && len(c.gpus) == 0 && c.OS != "windows" {
+		if s := newReportedGPU(d.ID, d.Name, 0); s.vendor == "NVIDIA" && len(c.gpus) == 0 && c.OS != "windows" {
 			cards = append(cards, s.likelyName())
 		}
 	}

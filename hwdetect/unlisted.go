@@ -8,10 +8,10 @@ import (
 	"tokcast/catalog"
 )
 
-// standIn picks the catalog's part that an unlisted GPU is most like: of its
+// closestPart picks the catalog's part that an unlisted GPU is most like: of its
 // generation if that is known, for the same sort of computer, and with the
 // nearest memory size. It is nil for a GPU that we would not count on.
-func (s sighting) standIn(generation string) *catalog.Part {
+func (s reportedGPU) closestPart(generation string) *catalog.Part {
 	parts := only(catalog.Parts(), func(p *catalog.Part) bool {
 		return p.Vendor() == s.vendor && p.Unified() == s.integrated && !p.Aftermarket
 	})
@@ -33,14 +33,14 @@ func (s sighting) standIn(generation string) *catalog.Part {
 	}
 	parts = prefer(parts, func(p *catalog.Part) bool { return (p.Kind == catalog.Laptop) == s.laptop() })
 	parts = nearest(parts, func(p *catalog.Part) float64 { return math.Abs(math.Round((p.Memory.Value - s.memory).GiB())) })
-	return borrowed(weakest(parts))
+	return markAssumed(weakest(parts))
 }
 
 // unsupported is the catalog's generation for a GPU that no runtime gains from.
 const unsupported = "unsupported"
 
 // idDistance is how far the GPU's PCI id lies from a part's, without some low bits.
-func (s sighting) idDistance(p *catalog.Part, ignoredBits int) float64 {
+func (s reportedGPU) idDistance(p *catalog.Part, ignoredBits int) float64 {
 	distances := []float64{math.Inf(1)}
 	for _, id := range p.PCIIDs {
 		distances = append(distances, math.Abs(float64(deviceNumber(id)>>ignoredBits-deviceNumber(s.id)>>ignoredBits)))
@@ -48,8 +48,8 @@ func (s sighting) idDistance(p *catalog.Part, ignoredBits int) float64 {
 	return slices.Min(distances)
 }
 
-// borrowed labels every figure of a part as assumed, in place.
-func borrowed(p *catalog.Part) *catalog.Part {
+// markAssumed labels every figure of a part as assumed, in place.
+func markAssumed(p *catalog.Part) *catalog.Part {
 	p.Generation, p.Memory, p.Bandwidth = assumed(p.Generation), assumed(p.Memory), assumed(p.Bandwidth)
 	p.Compute, p.Clock, p.Link = assumed(p.Compute), assumed(p.Clock), assumed(p.Link)
 	p.RAM.Type, p.RAM.Speed, p.RAM.Bus = assumed(p.RAM.Type), assumed(p.RAM.Speed), assumed(p.RAM.Bus)
@@ -58,8 +58,8 @@ func borrowed(p *catalog.Part) *catalog.Part {
 }
 
 // unlisted describes a GPU that the catalog lacks.
-func (c *computer) unlisted(s sighting, generation string) *catalog.Part {
-	part := s.standIn(generation)
+func (c *computer) unlisted(s reportedGPU, generation string) *catalog.Part {
+	part := s.closestPart(generation)
 	var warning string
 	if part == nil {
 		warning = fmt.Sprintf("The %s is not a GPU known to run models well, so the forecasts leave it out. If it does, choose a similar GPU.", s.label())
@@ -80,7 +80,7 @@ func (c *computer) unlisted(s sighting, generation string) *catalog.Part {
 }
 
 // tooWeak has token figures, which no forecast uses until the owner corrects its generation.
-func tooWeak(s sighting) *catalog.Part {
+func tooWeak(s reportedGPU) *catalog.Part {
 	gpu := catalog.GPU{
 		Kind: catalog.Integrated, Generation: catalog.From(catalog.Assumed, unsupported),
 		Compute: catalog.From[catalog.TFLOPS](catalog.Assumed, 0.5),

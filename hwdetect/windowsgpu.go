@@ -16,7 +16,7 @@ func (c *computer) findWindowsGPUs() {
 	}
 	askedNVIDIA := len(c.gpus) > 0
 	for _, adapter := range c.realAdapters() {
-		s := sight(adapter.ID, adapter.Name, adapter.Dedicated)
+		s := newReportedGPU(adapter.ID, adapter.Name, adapter.Dedicated)
 		switch {
 		case strings.Contains(s.name, "Adreno"):
 			c.addWindowsIGPU(c.describeAdreno(s), adapter)
@@ -47,7 +47,7 @@ func (c *computer) realAdapters() []probe.Adapter {
 			continue
 		}
 		if strings.EqualFold(d.Driver, "BasicDisplay") {
-			if s := sight(d.ID, "", 0); s.vendor != "" {
+			if s := newReportedGPU(d.ID, "", 0); s.vendor != "" {
 				c.warn("The forecasts leave out the %s, which has no driver. Install %s's.", s.likelyName(), s.vendor)
 			}
 			continue
@@ -86,7 +86,7 @@ func (c *computer) addWindowsIGPU(gpu catalog.GPU, adapter probe.Adapter) {
 }
 
 // describeAdreno finds a Snapdragon by the CPU's name, since its GPU is not on PCI.
-func (c *computer) describeAdreno(s sighting) catalog.GPU {
+func (c *computer) describeAdreno(s reportedGPU) catalog.GPU {
 	chips := only(catalog.Parts(), func(p *catalog.Part) bool { return p.Vendor() == "Qualcomm" && c.brandNames(p) })
 	s.vendor, s.integrated = "Qualcomm", true
 	if len(chips) > 0 {

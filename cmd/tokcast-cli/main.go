@@ -28,7 +28,7 @@ func run(args []string) (status int) {
 	defer crash.CLI.Catch(tell)
 	// A shell that asks for completions throws standard error away.
 	if len(args) == 0 || !strings.HasPrefix(args[0], "__complete") {
-		if report := crash.CLI.Untold(); report != "" {
+		if report := crash.CLI.UnseenReport(); report != "" {
 			tell("an earlier run crashed; its report is in " + report)
 		}
 	}

@@ -76,7 +76,7 @@ func (p *program) recommend(s settings.Settings, list listFlags, search []string
 		return nil, err
 	}
 	go catalog.Models() // read while this computer is
-	if s.AsItIs() {
+	if s.OnThisComputerUnchanged() {
 		go p.runs.Calibration()
 	}
 	e, err := s.Estimator(p.home)

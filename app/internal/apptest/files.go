@@ -17,7 +17,7 @@ func Must(t testing.TB, err error) {
 	}
 }
 
-// WriteLlama writes a hollow Llama 3.1 8B, under another name where one is given, and returns its path.
+// WriteLlama writes a synthetic Llama 3.1 8B, under another name where one is given, and returns its path.
 func WriteLlama(t testing.TB, dir, name, quant string) string {
 	t.Helper()
 	listed, err := catalog.FindModel("llama 3.1 8b")

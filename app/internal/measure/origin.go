@@ -24,7 +24,7 @@ func newOrigin(p *Panel) *origin {
 
 func (o *origin) update() {
 	o.choice.Segments[1].Hint = o.panel.hardwareInView()
-	widgets.ShowIf(o.view, !o.panel.state.Result().Settings.AsItIs())
+	widgets.ShowIf(o.view, !o.panel.state.Result().Settings.OnThisComputerUnchanged())
 }
 
 func (o *origin) told() (told measure.Told) {

@@ -87,7 +87,7 @@ func (p *Panel) Update() {
 	entries := p.state.Runs()
 	p.Tabs.Segments[storedTab].Text = fmt.Sprintf("Stored runs (%d)", len(entries))
 	p.Tabs.Refresh()
-	if p.elsewhere.Set(); !p.state.Result().Settings.AsItIs() {
+	if p.elsewhere.Set(); !p.state.Result().Settings.OnThisComputerUnchanged() {
 		p.elsewhere.Set("The forecasts in view are for other hardware, so they stay as they are. Runs calibrate this computer alone.")
 	}
 	current := []interface{ update() fyne.CanvasObject }{p.server, p.bench, p.result, p.stored}[p.Tabs.Selected]

@@ -21,7 +21,7 @@ type Gain struct {
 // CalibrationGain calibrates each set-up on one of its models, by the run with
 // the least in its context, and scores the set-up's other models. Every model
 // takes a turn, and each scored row counts by the median of its errors.
-func CalibrationGain(results []Result, belief speed.Belief, table *speed.Table) (gain Gain) {
+func CalibrationGain(results []Result, belief speed.Prior, table *speed.Table) (gain Gain) {
 	setups := map[string][]Result{}
 	for _, r := range results {
 		setups[r.setup()] = append(setups[r.setup()], r)
@@ -52,7 +52,7 @@ func CalibrationGain(results []Result, belief speed.Belief, table *speed.Table) 
 	return Gain{len(before), gain.Setups, Percentile(before, 0.5), Percentile(after, 0.5), 100 * inside / trials}
 }
 
-func correctionsByModel(rows []Result, belief speed.Belief) map[string]*speed.Correction {
+func correctionsByModel(rows []Result, belief speed.Prior) map[string]*speed.Correction {
 	corrections := map[string]*speed.Correction{}
 	plainestFirst := func(a, b Result) int { return a.Depth*a.Parallel + a.Parallel - b.Depth*b.Parallel - b.Parallel }
 	for _, r := range slices.SortedStableFunc(slices.Values(rows), plainestFirst) {
@@ -69,8 +69,8 @@ func (s *Study) writeCalibration(text *strings.Builder) {
 	for _, test := range []struct {
 		title   string
 		prefill bool
-		belief  speed.Belief
-	}{{"Generation", false, speed.DecodeBelief}, {"Prefill", true, speed.PrefillBelief}} {
+		belief  speed.Prior
+	}{{"Generation", false, speed.DecodePrior}, {"Prefill", true, speed.PrefillPrior}} {
 		for i, results := range [][]Result{s.Seen, OfKnownBuilds(s.NewDevice), s.NewDevice} {
 			g := CalibrationGain(Select(results, test.prefill, "all"), test.belief, s.Table)
 			fmt.Fprintf(text, "| %s | %s | %d | %d | %.1f | %.1f | %.0f%% |\n", test.title,

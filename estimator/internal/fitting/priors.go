@@ -18,13 +18,13 @@ type Priors struct {
 	Idle speed.Coefficients
 	// Levels is the spread of a factor, by the first word of its scope.
 	Levels map[string]float64
-	// Noise is the scale of a measurement's own error, and Quirk the spread of
+	// Noise is the scale of a measurement's own error, and SetupBias the spread of
 	// what one set-up's measurements share; both are for generation.
-	Noise, Quirk float64
+	Noise, SetupBias float64
 	// PrefillNoise is the factor on both for prefill.
 	PrefillNoise float64
-	// Crowd is the number of one set-up's samples at which each counts half.
-	Crowd float64
+	// HalfWeightSamples is the number of one set-up's samples at which each counts half.
+	HalfWeightSamples float64
 }
 
 //go:embed priors.csv
@@ -38,7 +38,7 @@ func DefaultPriors() Priors {
 			"gpu": 0.35, "cpu": 0.5, "backend": 0.3, "family": 0.22, "driver": 0.25, "generation": 0.22, "build": 0.22,
 			"runtime": 0.3, "port": 0.3, "kind": 0.2, "era": 0.5,
 		},
-		Noise: 0.06, Quirk: 0.025, PrefillNoise: 1.6, Crowd: 40,
+		Noise: 0.06, SetupBias: 0.025, PrefillNoise: 1.6, HalfWeightSamples: 40,
 	}
 	for _, r := range csvrows.Read(strings.NewReader(priorsText)) {
 		if term, ok := speed.TermNamed(r.Text("term")); ok { // a test checks that every term was read

@@ -17,7 +17,7 @@ type problem struct {
 	rows     []*row
 }
 
-// unknown is a factor on a term or, with no scope, a set-up's quirk.
+// unknown is a factor on a term or, with no scope, a set-up's bias.
 type unknown struct {
 	scope  speed.Scope
 	term   speed.Term
@@ -29,15 +29,15 @@ type class struct {
 	prior *speed.Coefficients
 	// unknowns lists those that bear on it.
 	unknowns []int
-	// logs holds the sum of those for each term, and pull the gradient by that sum.
-	logs, pull speed.Coefficients
-	tuned      speed.Coefficients
+	// logs holds the sum of those for each term, and logGradient the gradient by that sum.
+	logs, logGradient speed.Coefficients
+	tuned             speed.Coefficients
 }
 
 type row struct {
 	*Sample
 	classes       []*class // one for each device
-	quirk         int
+	setupBias     int
 	noise, weight float64
 	// The row's log error is near base + Σ slope × the term's log.
 	base   float64
@@ -50,9 +50,9 @@ type slope struct {
 	value float64
 }
 
-// incompleteQuirk lets a set-up of unknown hardware be any speed, so that only
+// incompleteSetupBias lets a set-up of unknown hardware be any speed, so that only
 // its ratios count.
-const incompleteQuirk = 0.5
+const incompleteSetupBias = 0.5
 
 func newProblem(samples []*Sample, priors *Priors) *problem {
 	b := builder{problem: &problem{}, priors: priors, classes: map[classKey]*class{}, indexes: map[unknown]int{}}
@@ -61,18 +61,18 @@ func newProblem(samples []*Sample, priors *Priors) *problem {
 		crowds[s.setup()]++
 	}
 	for _, s := range samples {
-		noise, quirk := priors.Noise, priors.Quirk
+		noise, setupBias := priors.Noise, priors.SetupBias
 		if s.Prefill {
-			noise, quirk = noise*priors.PrefillNoise, quirk*priors.PrefillNoise
+			noise, setupBias = noise*priors.PrefillNoise, setupBias*priors.PrefillNoise
 		}
 		if s.Era == measured.Incomplete {
-			noise, quirk = 2*noise, incompleteQuirk
+			noise, setupBias = 2*noise, incompleteSetupBias
 		}
 		if _, ok := quirks[s.setup()]; !ok {
 			quirks[s.setup()] = len(b.unknowns)
-			b.unknowns = append(b.unknowns, unknown{spread: quirk})
+			b.unknowns = append(b.unknowns, unknown{spread: setupBias})
 		}
-		r := &row{Sample: s, quirk: quirks[s.setup()], noise: noise, weight: 1 / (1 + crowds[s.setup()]/priors.Crowd)}
+		r := &row{Sample: s, setupBias: quirks[s.setup()], noise: noise, weight: 1 / (1 + crowds[s.setup()]/priors.HalfWeightSamples)}
 		for _, d := range s.devices {
 			r.classes = append(r.classes, b.classOf(classKey{d.Class, s.Era == measured.Older}))
 		}

@@ -18,7 +18,7 @@ type Sample struct {
 	// Device and Family are what cross-validation leaves out.
 	Device, Family string
 	timer          speed.Timer
-	recall         speed.Recall
+	attention      speed.AttentionWork
 	// devices are the sample's own, and may be tuned freely.
 	devices []*speed.Device
 }
@@ -41,9 +41,9 @@ func Samples() ([]*Sample, error) {
 
 func newSample(m *measured.Measurement, x *estimator.Estimate) *Sample {
 	s := &Sample{Measurement: m, Device: x.Machine.CPU.Name, Family: x.Model.Family, timer: x.Timer}
-	s.recall = speed.RecallOf(s.timer.Layers, m.Depth+1, m.Tokens)
+	s.attention = speed.AttentionWorkOf(s.timer.Layers, m.Depth+1, m.Tokens)
 	if m.Prefill {
-		s.recall = speed.RecallOf(s.timer.Layers, m.Depth, m.Tokens)
+		s.attention = speed.AttentionWorkOf(s.timer.Layers, m.Depth, m.Tokens)
 	}
 	for _, stage := range s.timer.GPUs {
 		s.Device, s.devices = x.Machine.GPUs[0].Name, append(s.devices, stage.Device)
@@ -57,9 +57,9 @@ func newSample(m *measured.Measurement, x *estimator.Estimate) *Sample {
 // cost is the time of the whole prompt, or of one token.
 func (s *Sample) cost() speed.Cost {
 	if s.Prefill {
-		return s.timer.Prefill(&s.recall, s.Tokens*s.Parallel)
+		return s.timer.Prefill(&s.attention, s.Tokens*s.Parallel)
 	}
-	return s.timer.Decode(&s.recall, s.Parallel)
+	return s.timer.Decode(&s.attention, s.Parallel)
 }
 
 // logError is the log of forecast speed over measured speed.

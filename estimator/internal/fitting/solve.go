@@ -49,7 +49,7 @@ func (p *problem) objective(x []float64, widening float64) float64 {
 	p.tune(x)
 	sum := floats.Dot(x, x) / 2
 	for _, r := range p.rows {
-		value, _ := r.loss(r.logError()+x[r.quirk]*p.unknowns[r.quirk].spread, widening)
+		value, _ := r.loss(r.logError()+x[r.setupBias]*p.unknowns[r.setupBias].spread, widening)
 		sum += value
 	}
 	return sum
@@ -79,24 +79,24 @@ func (p *problem) linearLoss(x, gradient []float64, widening float64) (sum float
 	p.sumLogs(x)
 	clear(gradient)
 	for _, c := range p.classes {
-		c.pull = speed.Coefficients{}
+		c.logGradient = speed.Coefficients{}
 	}
 	for _, r := range p.rows {
-		spread := p.unknowns[r.quirk].spread
-		logError := r.base + x[r.quirk]*spread
+		spread := p.unknowns[r.setupBias].spread
+		logError := r.base + x[r.setupBias]*spread
 		for _, s := range r.slopes {
 			logError += s.value * s.class.logs[s.term]
 		}
 		value, slope := r.loss(logError, widening)
 		sum += value
-		gradient[r.quirk] += slope * spread
+		gradient[r.setupBias] += slope * spread
 		for _, s := range r.slopes {
-			s.class.pull[s.term] += slope * s.value
+			s.class.logGradient[s.term] += slope * s.value
 		}
 	}
 	for _, c := range p.classes {
 		for _, i := range c.unknowns {
-			gradient[i] += c.pull[p.unknowns[i].term] * p.unknowns[i].spread
+			gradient[i] += c.logGradient[p.unknowns[i].term] * p.unknowns[i].spread
 		}
 	}
 	return sum

@@ -26,7 +26,7 @@ func CrossValidate(samples []*Sample, priors Priors, groupOf func(*Sample) strin
 
 // split gives, for each fold, the samples outside it and those in it.
 func split(samples []*Sample, groupOf func(*Sample) string, folds int) iter.Seq2[[]*Sample, []*Sample] {
-	foldOf := deal(samples, groupOf, folds)
+	foldOf := assignFolds(samples, groupOf, folds)
 	return func(yield func(seen, unseen []*Sample) bool) {
 		for fold := range folds {
 			var seen, unseen []*Sample
@@ -44,8 +44,8 @@ func split(samples []*Sample, groupOf func(*Sample) string, folds int) iter.Seq2
 	}
 }
 
-// deal hands the groups round the folds, the largest first.
-func deal(samples []*Sample, groupOf func(*Sample) string, folds int) map[string]int {
+// assignFolds gives the groups to the folds in turn, starting with the largest.
+func assignFolds(samples []*Sample, groupOf func(*Sample) string, folds int) map[string]int {
 	sizes := map[string]int{}
 	for _, s := range samples {
 		sizes[groupOf(s)]++

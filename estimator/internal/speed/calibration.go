@@ -35,27 +35,27 @@ type Observation struct {
 	Traits Traits
 	// LogRatio is the log of measured time over forecast time.
 	LogRatio float64
-	// Foreign marks a run under another runtime or backend, which says less.
-	Foreign bool
+	// OtherRuntime marks a run under another runtime or backend, which says less.
+	OtherRuntime bool
 }
 
-// Belief is how far computers differ from their class in each trait, and single
+// Prior is how far computers differ from their class in each trait, and single
 // runs from their computer: standard deviations of log time. They were chosen on
 // the public measurements, as docs/accuracy.md describes.
-type Belief struct {
+type Prior struct {
 	Traits Traits
 	Noise  float64
 }
 
-// The beliefs for generation and for prefill.
+// The priors for generation and for prefill.
 var (
-	DecodeBelief  = Belief{Traits{0.07, 0.25, 0.3, 0.35, 0.12, 0.06}, 0.05}
-	PrefillBelief = Belief{Traits{0.14, 0.45, 0.06, 0.4, 0.3, 0.15}, 0.11}
+	DecodePrior  = Prior{Traits{0.07, 0.25, 0.3, 0.35, 0.12, 0.06}, 0.05}
+	PrefillPrior = Prior{Traits{0.14, 0.45, 0.06, 0.4, 0.3, 0.15}, 0.11}
 )
 
 // Correction is what a computer's own runs say of its speed.
 type Correction struct {
-	belief     Belief
+	prior      Prior
 	slopes     Traits
 	covariance mat.SymDense
 }
@@ -65,9 +65,9 @@ type Corrections struct{ Decode, Prefill *Correction }
 
 // Correct is a Bayesian linear regression on the traits. It returns nil where no
 // observation is credible.
-func (b Belief) Correct(observations []Observation) *Correction {
+func (b Prior) Correct(observations []Observation) *Correction {
 	const foreignNoise = 3
-	observations = credible(observations)
+	observations = withoutOutliers(observations)
 	if len(observations) == 0 {
 		return nil
 	}
@@ -76,12 +76,12 @@ func (b Belief) Correct(observations []Observation) *Correction {
 		precision.SetSym(i, i, 1/(spread*spread))
 	}
 	for _, o := range observations {
-		noise := b.Noise * (1 + (foreignNoise-1)*oneIf(o.Foreign))
+		noise := b.Noise * (1 + (foreignNoise-1)*oneIf(o.OtherRuntime))
 		traits := mat.NewVecDense(traitCount, o.Traits[:])
 		precision.SymRankOne(precision, 1/(noise*noise), traits)
 		pull.AddScaledVec(pull, o.LogRatio/(noise*noise), traits)
 	}
-	c := &Correction{belief: b}
+	c := &Correction{prior: b}
 	var factors mat.Cholesky
 	if !factors.Factorize(precision) || factors.InverseTo(&c.covariance) != nil {
 		return nil
@@ -90,10 +90,10 @@ func (b Belief) Correct(observations []Observation) *Correction {
 	return c
 }
 
-// credible drops the runs that are far from the others' median. The forecast
+// withoutOutliers drops the runs that are far from the others' median. The forecast
 // votes too, so that of two runs at odds the nearer wins; and a run three times
 // off the forecast counts only once another confirms it.
-func credible(all []Observation) []Observation {
+func withoutOutliers(all []Observation) []Observation {
 	const (
 		apart = 0.55 // a factor of 1.7
 		wild  = 1.1  // a factor of 3
@@ -148,10 +148,10 @@ func (c *Correction) Narrowing(traits Traits) float64 {
 		return 1
 	}
 	// What no run can explain: the quirks of each model under this runtime.
-	unexplained := 2 * c.belief.Noise * c.belief.Noise
+	unexplained := 2 * c.prior.Noise * c.prior.Noise
 	before := unexplained
 	for i, trait := range traits {
-		before += trait * trait * c.belief.Traits[i] * c.belief.Traits[i]
+		before += trait * trait * c.prior.Traits[i] * c.prior.Traits[i]
 	}
 	vector := mat.NewVecDense(traitCount, traits[:])
 	// A range holds doubts that are not the computer's, so it narrows by less than the error.

@@ -5,21 +5,21 @@ const stateTraffic = 8
 
 // Decode is the time of one step in which each of a batch of conversations
 // gets a token.
-func (r *Run) Decode(recall *Recall, batch int) (cost Cost) {
-	r.decode(&cost, recall, batch)
+func (r *Run) Decode(attention *AttentionWork, batch int) (cost Cost) {
+	r.decode(&cost, attention, batch)
 	if r.Corrections.Decode != nil {
 		r.Corrections.Decode.apply(r, &cost)
 	}
 	return cost
 }
 
-func (r *Run) decode(cost *Cost, recall *Recall, batch int) {
+func (r *Run) decode(cost *Cost, attention *AttentionWork, batch int) {
 	if r.usesHost() {
-		r.decodeOn(cost, r.CPU, r.hostPortion(), recall, float64(batch))
+		r.decodeOn(cost, r.CPU, r.hostPortion(), attention, float64(batch))
 		cost.Host = cost.Total()
 	}
 	for _, stage := range r.GPUs {
-		r.decodeOn(cost, stage.Device, r.gpuPortion(stage.Share), recall, float64(batch))
+		r.decodeOn(cost, stage.Device, r.gpuPortion(stage.Share), attention, float64(batch))
 	}
 	c := &r.lead().Coefficients
 	cost.Fixed += c[TokenTime] + c[SequenceTime]*float64(batch-1)
@@ -30,19 +30,19 @@ func (r *Run) decode(cost *Cost, recall *Recall, batch int) {
 	}
 }
 
-func (r *Run) decodeOn(cost *Cost, d *Device, p portion, recall *Recall, batch float64) {
+func (r *Run) decodeOn(cost *Cost, d *Device, p portion, attention *AttentionWork, batch float64) {
 	c, g, w := &d.Coefficients, r.Graph, r.Weights
 	if p.layers > 0 {
 		d.multiplyVectors(cost, &w.Dense, p.layers, c[ReadWaste], batch)
-		r.attendOn(cost, d, recall, p.layers*batch)
+		r.attendOn(cost, d, attention, p.layers*batch)
 		steps := g.SmallSteps*c[SmallStepTime] + g.ScanLayers*c[ScanLayerTime] + g.Mixers*c[MixerTime] + g.ExpertLayers*c[RoutingTime]
-		cost.Fixed += p.layers * steps * d.pace
+		cost.Fixed += p.layers * steps * d.fixedCostFactor
 		cost.Memory += p.layers * batch * g.State * stateTraffic / d.Bandwidth
 	}
 	if p.experts > 0 && w.Experts.Count > 0 {
 		touched := r.expertsTouched(batch)
 		d.multiplyVectors(cost, &w.Experts, p.experts*touched, c[ReadWaste]+c[ExpertWaste], batch/touched)
-		cost.Fixed -= p.experts * (touched - 1) * w.Experts.Count * c[LaunchTime] * d.pace // one launch serves all
+		cost.Fixed -= p.experts * (touched - 1) * w.Experts.Count * c[LaunchTime] * d.fixedCostFactor // one launch serves all
 	}
 	if p.output > 0 {
 		d.multiplyVectors(cost, &w.Output, p.output, c[ReadWaste], batch)
@@ -65,27 +65,27 @@ func (d *Device) multiplyVectors(cost *Cost, m *Matrices, times, waste, tokens f
 	cost.Ideal += times * ideal
 	cost.Memory += times * (read - ideal)
 	cost.Compute += times * (overlap(read, arithmetic) - read)
-	cost.Fixed += times * m.Count * c[LaunchTime] * d.pace
+	cost.Fixed += times * m.Count * c[LaunchTime] * d.fixedCostFactor
 }
 
-func (r *Run) attendOn(cost *Cost, d *Device, recall *Recall, times float64) {
+func (r *Run) attendOn(cost *Cost, d *Device, attention *AttentionWork, times float64) {
 	c := &d.Coefficients
-	bytes := recall.Elements * r.CacheBytes
-	read := (bytes + 2*recall.Index*c[IndexPasses]) / d.Bandwidth
-	ops := recall.Products * c[AttendOps]
+	bytes := attention.Elements * r.CacheBytes
+	read := (bytes + 2*attention.Index*c[IndexPasses]) / d.Bandwidth
+	ops := attention.Products * c[AttendOps]
 	if !r.FlashAttention {
-		ops = recall.Products * c[AttendPlainOps]
+		ops = attention.Products * c[AttendPlainOps]
 	}
 	if r.quantizedCache() {
-		ops += recall.Elements * c[Unpack]
+		ops += attention.Elements * c[Unpack]
 	}
 	cost.Ideal += times * bytes / d.Bandwidth
 	cost.Attention += times * (overlap(read, ops/d.vector) - bytes/d.Bandwidth)
 }
 
 // BytesRead is what a step reads of the weights and the cache, on all devices.
-func (r *Run) BytesRead(recall *Recall, batch int) float64 {
+func (r *Run) BytesRead(attention *AttentionWork, batch int) float64 {
 	w := r.Weights
 	touched := r.expertsTouched(float64(batch))
-	return w.Dense.Bytes + touched*w.Experts.Bytes + w.Output.Bytes + float64(batch)*recall.Elements*r.CacheBytes
+	return w.Dense.Bytes + touched*w.Experts.Bytes + w.Output.Bytes + float64(batch)*attention.Elements*r.CacheBytes
 }

@@ -22,14 +22,14 @@ type Device struct {
 	// A CPU's clock and cores.
 	clock                  catalog.MHz
 	cores, efficiencyCores float64
-	// unitClocks is a GPU's units times its clock, and hunger how much more of that
-	// each watt must feed than is usual in its generation.
-	unitClocks, hunger float64
+	// unitClocks is a GPU's units times its clock, and relativeComputePerWatt is its
+	// compute for each watt, divided by what is usual in its generation.
+	unitClocks, relativeComputePerWatt float64
 	// The operations that it sustains: in generation, and in prefill as plain code
 	// and in matrix kernels.
 	vector, shader, matrix float64
-	// pace is the factor on its fixed costs.
-	pace float64
+	// fixedCostFactor is the factor on its fixed costs.
+	fixedCostFactor float64
 }
 
 // NewGPU describes a GPU. An integrated one may take its bandwidth from the RAM.
@@ -37,12 +37,12 @@ func NewGPU(gpu catalog.GPU, ram catalog.RAM, backend catalog.Backend, runtime s
 	generation := catalog.GenerationNamed(gpu.Generation.Value)
 	bandwidth := gpu.Bandwidth.Or(peakOf(ram))
 	d := &Device{
-		Class:      Class{generation, backend, runtime, gpu.Kind},
-		Bandwidth:  bandwidth.Value.BytesPerSecond(),
-		Link:       gpu.UsualLink().Or(bandwidth).Value.BytesPerSecond(),
-		unitClocks: float64(gpu.Compute.Value) * 1e12 / generation.FP32Ops,
-		hunger:     hungerOf(gpu),
-		Assumed:    bandwidth.Origin == catalog.Assumed || gpu.Compute.Origin == catalog.Assumed,
+		Class:                  Class{generation, backend, runtime, gpu.Kind},
+		Bandwidth:              bandwidth.Value.BytesPerSecond(),
+		Link:                   gpu.UsualLink().Or(bandwidth).Value.BytesPerSecond(),
+		unitClocks:             float64(gpu.Compute.Value) * 1e12 / generation.FP32Ops,
+		relativeComputePerWatt: relativeComputePerWatt(gpu),
+		Assumed:                bandwidth.Origin == catalog.Assumed || gpu.Compute.Origin == catalog.Assumed,
 	}
 	d.Tune(fittedFor(d.Class))
 	return d
@@ -99,17 +99,17 @@ func (d *Device) Tune(coefficients Coefficients) {
 func (d *Device) tuneGPU() {
 	c, g := &d.Coefficients, d.Generation
 	// A card that is short of power cannot hold its rated clock.
-	generating := d.unitClocks * math.Pow(d.hunger, -c[TokenThrottle]) / c[TokenPace]
-	reading := d.unitClocks * math.Pow(d.hunger, -c[PromptThrottle])
+	generating := d.unitClocks * math.Pow(d.relativeComputePerWatt, -c[TokenThrottle]) / c[TokenPace]
+	reading := d.unitClocks * math.Pow(d.relativeComputePerWatt, -c[PromptThrottle])
 	d.vector, d.shader, d.matrix = generating*g.ShaderOps, reading*g.ShaderOps, reading*g.MatrixOps
-	d.pace = c[TokenPace]
+	d.fixedCostFactor = c[TokenPace]
 }
 
 func (d *Device) tuneCPU() {
 	c, cores := &d.Coefficients, d.cores+d.efficiencyCores
 	// Every step ends at a barrier, which takes longer with more threads, and at
 	// which full cores wait for the slower ones.
-	d.pace = 1 + c[ThreadWait]*cores
+	d.fixedCostFactor = 1 + c[ThreadWait]*cores
 	if d.cores > 0 {
 		cores = d.cores + d.efficiencyCores*min(c[EfficiencyCore], 1)
 	}

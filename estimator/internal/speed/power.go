@@ -7,9 +7,9 @@ import (
 	"tokcast/catalog"
 )
 
-// hungerOf is a card's compute for each watt, over the usual for its generation.
-// It is 1 where the power is unknown, or is shared with a CPU.
-func hungerOf(gpu catalog.GPU) float64 {
+// relativeComputePerWatt is a card's compute for each watt, divided by what is usual
+// in its generation. It is 1 where the power is unknown or is shared with a CPU.
+func relativeComputePerWatt(gpu catalog.GPU) float64 {
 	usual := usualComputePerWatt()[gpu.Generation.Value]
 	if usual == 0 || gpu.Unified() || gpu.Power.Value <= 0 {
 		return 1

@@ -6,34 +6,34 @@ import "math"
 // the GPU, rather than use them on the CPU (GGML_OP_OFFLOAD_MIN_BATCH).
 const streamFrom = 32
 
-// Prefill is the time to read a prompt. Recall is the mean over its tokens.
-func (r *Run) Prefill(recall *Recall, tokens int) Cost {
-	cost := r.prefill(recall, tokens)
+// Prefill is the time to read a prompt. The attention is the mean over its tokens.
+func (r *Run) Prefill(attention *AttentionWork, tokens int) Cost {
+	cost := r.prefill(attention, tokens)
 	if r.Corrections.Prefill != nil {
 		r.Corrections.Prefill.apply(r, &cost)
 	}
 	return cost
 }
 
-func (r *Run) prefill(recall *Recall, tokens int) (cost Cost) {
+func (r *Run) prefill(attention *AttentionWork, tokens int) (cost Cost) {
 	batches := math.Ceil(float64(tokens) / float64(r.MicroBatch))
 	each := float64(tokens) / batches
 	var batch Cost
 	switch {
 	case each < streamFrom:
-		return r.shortPrefill(recall, tokens)
+		return r.shortPrefill(attention, tokens)
 	case len(r.GPUs) == 0:
-		r.prefillOn(&batch, r.CPU, recall, each, 1)
+		r.prefillOn(&batch, r.CPU, attention, each, 1)
 		batch.Host = batch.Total()
 		cost.add(&batch, batches)
 		return cost
 	}
 	for _, stage := range r.GPUs {
-		r.prefillOn(&batch, stage.Device, recall, each, stage.Share)
+		r.prefillOn(&batch, stage.Device, attention, each, stage.Share)
 	}
 	lead := r.lead()
 	if r.usesHost() {
-		batch.Transfer += r.streamTo(lead, recall, each)
+		batch.Transfer += r.streamTo(lead, attention, each)
 		cost.add(&batch, batches)
 	} else {
 		cost.add(&batch, r.pipelined(batches, lead))
@@ -43,10 +43,10 @@ func (r *Run) prefill(recall *Recall, tokens int) (cost Cost) {
 }
 
 // shortPrefill reads a few tokens with the kernels that generate.
-func (r *Run) shortPrefill(recall *Recall, tokens int) (cost Cost) {
+func (r *Run) shortPrefill(attention *AttentionWork, tokens int) (cost Cost) {
 	each := min(tokens, r.MicroBatch, streamFrom)
 	var step Cost
-	r.decode(&step, recall, each)
+	r.decode(&step, attention, each)
 	cost.add(&step, float64(tokens)/float64(each))
 	return cost
 }
@@ -61,15 +61,15 @@ func (r *Run) pipelined(batches float64, lead *Device) float64 {
 }
 
 // streamTo is the time to copy what lives in RAM for one micro-batch.
-func (r *Run) streamTo(d *Device, recall *Recall, tokens float64) float64 {
+func (r *Run) streamTo(d *Device, attention *AttentionWork, tokens float64) float64 {
 	w := r.Weights
-	bytes := r.HostLayers*(w.Dense.Bytes+recall.Elements*r.CacheBytes) +
+	bytes := r.HostLayers*(w.Dense.Bytes+attention.Elements*r.CacheBytes) +
 		r.HostExperts*w.Experts.Bytes*r.expertsTouched(tokens)
 	// A fast link waits for the RAM.
 	return bytes * overlap(1/d.Link, (1+r.CPU.Coefficients[ReadWaste])/r.CPU.Bandwidth)
 }
 
-func (r *Run) prefillOn(cost *Cost, d *Device, recall *Recall, tokens, share float64) {
+func (r *Run) prefillOn(cost *Cost, d *Device, attention *AttentionWork, tokens, share float64) {
 	c, g, w := &d.Coefficients, r.Graph, r.Weights
 	d.multiplyMatrices(cost, &w.Dense, share, 1, tokens+c[TileTokens])
 	if w.Experts.Count > 0 {
@@ -80,8 +80,8 @@ func (r *Run) prefillOn(cost *Cost, d *Device, recall *Recall, tokens, share flo
 	cost.Ideal += share * w.Output.Bytes / d.Bandwidth
 	cost.Memory += share * tokens * g.Activations * 4 * c[ActivationPasses] / d.Bandwidth
 	cost.Compute += share * tokens * ((g.State-g.ScanState)*c[StateOps] + g.ScanState*c[ScanOps]) / d.shader
-	cost.Fixed += share * (w.Dense.Count + w.Experts.Count + g.SmallSteps) * c[BatchLaunchTime] * d.pace
-	cost.Attention += share * tokens * r.attendBatch(d, recall)
+	cost.Fixed += share * (w.Dense.Count + w.Experts.Count + g.SmallSteps) * c[BatchLaunchTime] * d.fixedCostFactor
+	cost.Attention += share * tokens * r.attendBatch(d, attention)
 }
 
 // multiplyMatrices adds the time to pass a micro-batch through matrices that
@@ -94,12 +94,12 @@ func (d *Device) multiplyMatrices(cost *Cost, m *Matrices, share, reads, tokens 
 	cost.Compute += share * (overlap(read, arithmetic) - read)
 }
 
-func (r *Run) attendBatch(d *Device, recall *Recall) float64 {
+func (r *Run) attendBatch(d *Device, attention *AttentionWork) float64 {
 	c := &d.Coefficients
-	products := 2 * recall.Products * c[ProductOps] / d.matrix
+	products := 2 * attention.Products * c[ProductOps] / d.matrix
 	if !r.FlashAttention {
 		// The scores go out to memory and back.
-		return products + recall.Scores*4*c[ScorePasses]/d.Bandwidth
+		return products + attention.Scores*4*c[ScorePasses]/d.Bandwidth
 	}
-	return products + recall.Scores*c[SoftmaxOps]/d.shader
+	return products + attention.Scores*c[SoftmaxOps]/d.shader
 }

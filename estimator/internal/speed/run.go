@@ -14,7 +14,7 @@ type Run struct {
 	Graph   *Graph
 	Weights *Weights
 	CPU     *Device
-	// GPUs is empty where the CPU works alone. Like cards are one stage, and
+	// GPUs is empty where the CPU works alone. Identical cards form one stage, and
 	// Cards counts them all.
 	GPUs  []Stage
 	Cards int

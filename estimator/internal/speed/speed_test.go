@@ -7,7 +7,7 @@ import (
 	"tokcast/catalog"
 )
 
-func TestRecallCountsWhatEachKindReads(t *testing.T) {
+func TestAttentionWorkCountsWhatEachKindReads(t *testing.T) {
 	heads := catalog.Attention{Heads: 8, KVHeads: 2, KeyDim: 64, ValueDim: 64}
 	for name, c := range map[string]struct {
 		kind                   catalog.AttentionKind
@@ -22,8 +22,8 @@ func TestRecallCountsWhatEachKindReads(t *testing.T) {
 	} {
 		a := heads
 		a.Kind, a.Window, a.Compress, a.TopK = c.kind, c.window, c.compress, c.topK
-		if recall := RecallOf([]Layers{{a, 1}}, 1000, 2000); recall.Elements != c.entries*256 || recall.Scores != c.entries*8 {
-			t.Errorf("%s: %+v, want %g entries", name, recall, c.entries)
+		if attention := AttentionWorkOf([]Layers{{a, 1}}, 1000, 2000); attention.Elements != c.entries*256 || attention.Scores != c.entries*8 {
+			t.Errorf("%s: %+v, want %g entries", name, attention, c.entries)
 		}
 	}
 }

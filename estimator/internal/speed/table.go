@@ -67,15 +67,15 @@ func NewTable() *Table {
 	return &Table{Factors: map[Scope]map[Term]float64{}, Runs: map[Scope]int{}, ExpertRuns: map[Scope]int{}}
 }
 
-// lender is the class itself or, if its generation was never measured, the
-// nearest one that was.
-func (t *Table) lender(class Class) Class {
-	lender := class
+// nearestMeasured is the class itself or, if its generation was never measured,
+// the nearest one that was.
+func (t *Table) nearestMeasured(class Class) Class {
+	nearest := class
 	for range 3 {
-		if t.Factors[Scope("generation "+lender.Generation.Name)] != nil || t.Runs[lender.Build()] > 0 {
-			return lender
+		if t.Factors[Scope("generation "+nearest.Generation.Name)] != nil || t.Runs[nearest.Build()] > 0 {
+			return nearest
 		}
-		lender.Generation = catalog.GenerationNamed(lender.Generation.Nearest)
+		nearest.Generation = catalog.GenerationNamed(nearest.Generation.Nearest)
 	}
 	return class
 }
@@ -85,14 +85,14 @@ func (t *Table) Coefficients(class Class) (c Coefficients) {
 	for term := range c {
 		c[term] = 1
 	}
-	own, lent := class.Scopes(), t.lender(class).Scopes()
+	own, inherited := class.Scopes(), t.nearestMeasured(class).Scopes()
 	for i, scope := range own {
 		for term, factor := range t.Factors[scope] {
 			c[term] *= factor
 		}
 		if level := scope.Level(); t.Factors[scope] == nil && (level == "generation" || level == "build") {
 			// A quarter of what sets a generation apart carries over to the next.
-			for term, factor := range t.Factors[lent[i]] {
+			for term, factor := range t.Factors[inherited[i]] {
 				c[term] *= math.Pow(factor, 0.25)
 			}
 		}

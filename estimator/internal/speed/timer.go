@@ -8,13 +8,13 @@ type Layers struct {
 	Passes    float64
 }
 
-// RecallOf is the attention of a model, averaged over so many tokens after those
-// already in the context.
-func RecallOf(layers []Layers, before, tokens int) (recall Recall) {
+// AttentionWorkOf is the work of all the layers, averaged over the tokens that
+// follow those already in the context.
+func AttentionWorkOf(layers []Layers, before, tokens int) (attention AttentionWork) {
 	for i := range layers {
-		recall.Add(&layers[i].Attention, layers[i].Passes, float64(before), float64(before+tokens))
+		attention.Add(&layers[i].Attention, layers[i].Passes, float64(before), float64(before+tokens))
 	}
-	return recall
+	return attention
 }
 
 // Timer times a run at any depth of context.
@@ -25,12 +25,12 @@ type Timer struct {
 
 // Step is the cost of one token for each of a batch of conversations, at a depth.
 func (t *Timer) Step(depth, batch int) Cost {
-	recall := RecallOf(t.Layers, depth, 0)
-	return t.Decode(&recall, batch)
+	attention := AttentionWorkOf(t.Layers, depth, 0)
+	return t.Decode(&attention, batch)
 }
 
 // Read is the cost of a prompt that follows cached tokens.
 func (t *Timer) Read(cached, tokens int) Cost {
-	recall := RecallOf(t.Layers, cached, tokens)
-	return t.Prefill(&recall, tokens)
+	attention := AttentionWorkOf(t.Layers, cached, tokens)
+	return t.Prefill(&attention, tokens)
 }

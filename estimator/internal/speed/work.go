@@ -88,8 +88,8 @@ type Graph struct {
 	Sparsity float64
 }
 
-// Recall is the attention that one token pays to those before it.
-type Recall struct {
+// AttentionWork is the work that one token does to attend to those before it.
+type AttentionWork struct {
 	// Elements is the cache that it reads, and Scores its entries times the heads.
 	Elements, Scores float64
 	// Products is the multiplications that it makes.
@@ -98,8 +98,9 @@ type Recall struct {
 	Index float64
 }
 
-// Add counts so many layers, averaged over the tokens at positions from to to.
-func (r *Recall) Add(a *catalog.Attention, layers, from, to float64) {
+// Add adds the work of a number of layers, averaged over the tokens between the
+// positions from and to.
+func (r *AttentionWork) Add(a *catalog.Attention, layers, from, to float64) {
 	if a.Kind == catalog.NoAttention || a.Kind == catalog.Recurrent {
 		return
 	}

@@ -54,9 +54,9 @@ func (p Program) Catch(tell func(message string) (seen bool)) {
 	os.Exit(1)
 }
 
-// Untold gives the path of the report of a crash that the user has not been
+// UnseenReport gives the path of the report of a crash that the user has not been
 // told of, once. It is empty where there is none.
-func (p Program) Untold() string {
+func (p Program) UnseenReport() string {
 	path := p.writeReport()
 	if path != "" {
 		p.forget()

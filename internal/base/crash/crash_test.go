@@ -65,7 +65,7 @@ func TestWhenTheUserIsTold(t *testing.T) {
 			useCache(t, t.TempDir())
 			told, status := crash(t, c.how)
 			_, first, atOnce := strings.Cut(told, "A report is in ")
-			later := CLI.Untold()
+			later := CLI.UnseenReport()
 			if status != c.status || atOnce != c.atOnce || (later != "") != c.later {
 				t.Fatalf("status %d, told %q, and later %q", status, told, later)
 			}
@@ -74,7 +74,7 @@ func TestWhenTheUserIsTold(t *testing.T) {
 					expectReport(t, path)
 				}
 			}
-			if again := CLI.Untold() + Window.Untold(); again != "" {
+			if again := CLI.UnseenReport() + Window.UnseenReport(); again != "" {
 				t.Errorf("told again of %s", again)
 			}
 		})

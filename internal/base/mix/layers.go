@@ -78,7 +78,7 @@ func usualSites(kinds []layerKind) (n int) {
 // groupAt places a layer. A site keeps only the facts that some rule asks of its
 // role, so that most sites are shared by every layer of the kind.
 func (k *layerKind) groupAt(p place, sites *Sites) []int {
-	group, asked := make([]int, len(k.unplaced)), askedOf()
+	group, asked := make([]int, len(k.unplaced)), conditionsByRole()
 	for i, site := range k.unplaced {
 		facts := p.layer
 		switch {

@@ -71,8 +71,8 @@ var mixes = sync.OnceValue(func() map[string]*mix {
 	return byName
 })
 
-// askedOf holds, for each role, the conditions that any recipe asks about.
-var askedOf = sync.OnceValue(func() (asked [roleCount]condition) {
+// conditionsByRole holds, for each role, the conditions that any recipe asks about.
+var conditionsByRole = sync.OnceValue(func() (asked [roleCount]condition) {
 	for _, m := range mixes() {
 		for role, rules := range m.rules {
 			for _, r := range rules {

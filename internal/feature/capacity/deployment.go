@@ -99,14 +99,14 @@ func (d *Deployment) Scenario() Scenario {
 			Users: UsualUsers, Pause: UsualPause, Spread: UsualSpread,
 			Cached: w.Cached, Prompt: w.Prompt, Answer: d.Single.ThinkingTokens + w.Answer,
 		},
-		Server:   Server{Timer: TimerOf(d.Shared), Slots: d.Slots, Context: d.Shared.Context / d.Slots, Chunk: UsualChunk, Remembers: d.remembers()},
+		Server:   Server{Timer: TimerOf(d.Shared), Slots: d.Slots, Context: d.Shared.Context / d.Slots, Chunk: UsualChunk, CachedConversations: d.cachedConversations()},
 		Replicas: 1,
 		Targets:  Targets{TTFT: w.Goal.TTFT, Speed: w.Goal.Speed},
 	}
 }
 
-// remembers counts the slots, and the conversations that the runtime keeps in spare RAM.
-func (d *Deployment) remembers() int {
+// cachedConversations counts the slots, and the conversations that the runtime keeps in spare RAM.
+func (d *Deployment) cachedConversations() int {
 	host := d.Shared.Memory.Host
 	spare := max(min(d.Shared.Runtime.PromptCache, host.Budget-host.Total()), 0)
 	return d.Slots + int(ratio(float64(spare), float64(d.held(1, d.Single.Workload.Conversation()+d.Single.ThinkingTokens))))

@@ -125,7 +125,7 @@ func (o *Options) apply(s *Scenario, microBatch int) error {
 		s.Server.Chunk = int(r.number("chunk", o.Chunk, settings.Tokens, 32, mostTokens, float64(max(UsualChunk, microBatch))))
 	}
 	if r.choice("prompt-cache", o.PromptCache, "on", "off") == 1 {
-		s.Server.Remembers = 0
+		s.Server.CachedConversations = 0
 	}
 	s.Replicas = int(r.number("replicas", o.Replicas, settings.Count, 1, MaxReplicas, 1))
 	s.Balancer = Balancer(r.choice("balancer", o.Balancer, Balancers...))

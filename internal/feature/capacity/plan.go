@@ -67,7 +67,7 @@ func (d *Deployment) Plan(ctx context.Context, s Scenario) (*Plan, error) {
 	}
 	p.size(most)
 	p.findLimit(t, tooMany)
-	p.Sweep = t.sweep(reach(most, s.Load.Amount()/float64(s.working())), s.working())
+	p.Sweep = t.sweep(sweepEnd(most, s.Load.Amount()/float64(s.working())), s.working())
 	if t.err != nil {
 		return nil, t.err
 	}
@@ -135,15 +135,15 @@ type trial struct {
 	Scenario
 	ctx context.Context
 	err error
-	// flatOut is the most requests for each second, where the load is a rate.
-	flatOut float64
+	// peakRate is the most requests for each second, where the load is a rate.
+	peakRate float64
 }
 
 func newTrial(ctx context.Context, s Scenario) *trial {
 	s.Replicas, s.Requests = 1, 0
 	t := &trial{Scenario: s, ctx: ctx}
 	if s.Load.Rate > 0 {
-		t.flatOut, t.err = mostRPS(ctx, s)
+		t.peakRate, t.err = mostRPS(ctx, s)
 	}
 	return t
 }
@@ -162,7 +162,7 @@ func (t *trial) run(users int, rate float64) *Result {
 	if err != nil {
 		return &Result{}
 	}
-	result.Unbounded = rate > 0 && rate >= t.flatOut
+	result.Unbounded = rate > 0 && rate >= t.peakRate
 	return result
 }
 
@@ -186,7 +186,7 @@ func (t *trial) mostUsers() (served, tooMany int) {
 
 func (t *trial) mostRate() (served float64) {
 	const halvings = 8
-	step := t.flatOut
+	step := t.peakRate
 	for range halvings {
 		step /= 2
 		if t.rate(served + step).Served() {
@@ -196,8 +196,8 @@ func (t *trial) mostRate() (served float64) {
 	return served
 }
 
-// reach is where a sweep ends: past the limit, and past the load unless that would dwarf the limit.
-func reach(limit, load float64) float64 {
+// sweepEnd is where a sweep ends: past the limit, and past the load unless that would dwarf the limit.
+func sweepEnd(limit, load float64) float64 {
 	if limit == 0 {
 		return 1.2 * load
 	}

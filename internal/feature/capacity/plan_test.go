@@ -71,7 +71,7 @@ func TestSteadyBatchesMatchTheMeasurements(t *testing.T) {
 		_, x := forecast(t, m.Model, m.Settings)
 		r := simulate(t, Scenario{
 			Load:     Load{Users: m.Parallel, Cached: m.Depth, Prompt: 1, Answer: m.Tokens},
-			Server:   Server{Timer: TimerOf(x), Slots: m.Parallel, Context: x.Context / m.Parallel, Remembers: m.Parallel},
+			Server:   Server{Timer: TimerOf(x), Slots: m.Parallel, Context: x.Context / m.Parallel, CachedConversations: m.Parallel},
 			Requests: 10 * m.Parallel,
 		})
 		misses = append(misses, math.Abs(float64(r.UserTPS/m.Speed)-1))

@@ -16,7 +16,7 @@ type request struct {
 	arrived, admitted, first Seconds
 }
 
-// stretch is a run of like turns. In a turn the server reads some of the waiting
+// stretch is a run of identical turns. In a turn the server reads some of the waiting
 // prompts, then writes a token for each request whose prompt has been read.
 // Nothing changes within a stretch, so it costs one event however long it is.
 type stretch struct {

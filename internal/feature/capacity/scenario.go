@@ -84,8 +84,8 @@ type Server struct {
 	Scheduler      Scheduler
 	// Chunk is the most tokens of prompt that are read between two steps. 0 reads prompts whole.
 	Chunk int
-	// Remembers is how many conversations the prompt cache holds. 0 turns it off.
-	Remembers int
+	// CachedConversations is how many conversations the prompt cache holds. 0 turns it off.
+	CachedConversations int
 }
 
 // Scheduler says when a waiting request gets a slot.

@@ -33,12 +33,12 @@ func mostRPS(ctx context.Context, s Scenario) (float64, error) {
 	replicas := s.working()
 	s.Load.Rate, s.Load.Users, s.Load.Pause = 0, 2*s.Server.running(), 0
 	s.Replicas, s.RoundTrip, s.Requests = 1, 0, 0
-	s.Server.Remembers *= s.Load.Users // requests at a rate never lose their cache
-	flatOut, err := newSimulation(&s).run(ctx)
+	s.Server.CachedConversations *= s.Load.Users // requests at a rate never lose their cache
+	peakRate, err := newSimulation(&s).run(ctx)
 	if err != nil {
 		return 0, err
 	}
-	return flatOut.RPS * float64(replicas), nil
+	return peakRate.RPS * float64(replicas), nil
 }
 
 type simulation struct {
@@ -47,9 +47,9 @@ type simulation struct {
 	pauses, lengths *rand.Rand
 	spread          float64
 
-	now      Seconds
-	agenda   agenda
-	replicas []replica
+	now        Seconds
+	eventQueue eventQueue
+	replicas   []replica
 	// users has each one's next request; a rate has the one user, who does not wait.
 	users []event
 	cache *promptCache
@@ -71,7 +71,7 @@ func newSimulation(s *Scenario) *simulation {
 	// A crowd starts at once, so its queue settles only after everyone has had an answer.
 	m.warmUp = max(measured/10, l.Users+atOnce)
 	m.last = m.warmUp + measured
-	m.cache = newPromptCache(len(m.users), s.Server.Remembers*s.working())
+	m.cache = newPromptCache(len(m.users), s.Server.CachedConversations*s.working())
 	m.tally.Scenario = s
 	for i := range m.replicas {
 		r := &m.replicas[i]
@@ -90,7 +90,7 @@ func (m *simulation) run(ctx context.Context) (*Result, error) {
 		if events%eventsBetweenChecks == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		e := m.agenda.next()
+		e := m.eventQueue.next()
 		if m.measuring() {
 			m.tally.pass(e.at-m.now, m.sent-m.answered)
 		}
@@ -114,7 +114,7 @@ func (m *simulation) expect(user int) {
 	} else {
 		wait = wait*m.Load.Pause + m.RoundTrip
 	}
-	m.agenda.add(&m.users[user], m.now+wait)
+	m.eventQueue.add(&m.users[user], m.now+wait)
 }
 
 func (m *simulation) vary(tokens int) int {
@@ -134,7 +134,7 @@ func (m *simulation) arrive(user int) {
 		m.start(r)
 	case r.room() > 0:
 		r.interrupt(m.now)
-		m.agenda.move(&r.done, max(r.current.end(), m.now))
+		m.eventQueue.move(&r.done, max(r.current.end(), m.now))
 	}
 }
 
@@ -165,7 +165,7 @@ func (m *simulation) start(r *replica) {
 	r.queue = r.queue[admitted:]
 	if !r.idle() {
 		r.current = r.plan(m.now)
-		m.agenda.add(&r.done, r.current.end())
+		m.eventQueue.add(&r.done, r.current.end())
 	}
 }
 

@@ -22,7 +22,7 @@ func (f fixed) Read(_, tokens int) Seconds { return f.perToken * Seconds(tokens)
 func plain() Scenario {
 	return Scenario{
 		Load:   Load{Users: 1, Pause: 5, Prompt: 200, Answer: 80},
-		Server: Server{Timer: fixed{step: 0.01, perToken: 0.001}, Slots: 8, Context: 8192, Remembers: 8},
+		Server: Server{Timer: fixed{step: 0.01, perToken: 0.001}, Slots: 8, Context: 8192, CachedConversations: 8},
 	}
 }
 
@@ -70,7 +70,7 @@ func anyScenario(t *rapid.T) Scenario {
 		Cached: between("cached", 0, 2000), Prompt: between("prompt", 1, 3000), Answer: between("answer", 1, 300),
 	}
 	s.Server.Timer = fixed{0.01, 0.001, 0.0002}
-	s.Server.Slots, s.Server.Remembers, s.Server.Chunk = between("slots", 1, 16), between("remembers", 0, 30), 64*between("chunk", 0, 8)
+	s.Server.Slots, s.Server.CachedConversations, s.Server.Chunk = between("slots", 1, 16), between("remembers", 0, 30), 64*between("chunk", 0, 8)
 	s.Server.Scheduler, s.Balancer = Scheduler(between("scheduler", 0, 2)), Balancer(between("balancer", 0, 2))
 	s.Replicas, s.RoundTrip, s.Seed = between("replicas", 1, 4), Seconds(between("round trip", 0, 5))/10, uint64(between("seed", 0, 99))
 	s.Targets, s.Requests = Targets{TTFT: 2, Speed: 30}, 5000
@@ -161,9 +161,9 @@ func TestThePromptCacheForgets(t *testing.T) {
 	s := plain()
 	s.Load.Cached = 3000
 	near(t, "TTFT with the cache", simulate(t, s).TTFT.Mean, 0.21, 1e-6)
-	s.Server.Remembers = 0
+	s.Server.CachedConversations = 0
 	near(t, "TTFT without it", simulate(t, s).TTFT.Mean, 3.21, 1e-6)
-	s.Load.Users, s.Load.Pause, s.Server.Remembers = 40, 10_000, 10
+	s.Load.Users, s.Load.Pause, s.Server.CachedConversations = 40, 10_000, 10
 	near(t, "the hits", simulate(t, s).CacheHits, 0.25, 0.1)
 }
 

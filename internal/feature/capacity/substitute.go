@@ -61,7 +61,7 @@ func (o Options) try(ctx context.Context, e *estimator.Estimator, file *estimato
 		return nil, err
 	}
 	d, s, err := o.scenario(e, x)
-	if err != nil || !promising(ctx, s) {
+	if err != nil || !passesShortRuns(ctx, s) {
 		return nil, err
 	}
 	result, err := Simulate(ctx, s)
@@ -71,9 +71,9 @@ func (o Options) try(ctx context.Context, e *estimator.Estimator, file *estimato
 	return &Substitute{d, s.Load, result}, nil
 }
 
-// promising spares a hopeless scenario its full run, by short ones on one replica.
-// A crowd grows in steps, since a run takes as long as its crowd is large.
-func promising(ctx context.Context, s Scenario) bool {
+// passesShortRuns tries short runs on one replica, which spares a hopeless scenario
+// its full run. The users are added in steps, since more users make a run longer.
+func passesShortRuns(ctx context.Context, s Scenario) bool {
 	const shortRun, firstCrowd, hopeless = 100, 32, 0.6
 	t, replicas := &trial{Scenario: s, ctx: ctx}, s.working()
 	t.Replicas, t.Requests = 1, shortRun

@@ -189,11 +189,11 @@ func (p *Plan) Assumptions() []string {
 		fmt.Sprintf("A load is served when %s of its requests meet the targets: %s.", Percent(Enough), s.Targets), arrivals, lengths + ".",
 		"The steps take their times from the forecast, which for one conversation is " + report.SpeedBounds(p.Single.Timing.Decode) + " tok/s. Near the limit, a small error in speed is a large one in waiting.",
 	}
-	if load.Cached > 0 && s.Server.Remembers > 0 && load.Rate > 0 {
+	if load.Cached > 0 && s.Server.CachedConversations > 0 && load.Rate > 0 {
 		notes = append(notes, "At a rate, every request finds its earlier tokens in the prompt cache.")
-	} else if load.Cached > 0 && s.Server.Remembers > 0 {
+	} else if load.Cached > 0 && s.Server.CachedConversations > 0 {
 		notes = append(notes, fmt.Sprintf("The prompt cache holds %s on each replica, and %s of requests find theirs. Bringing one back from RAM or another replica is taken as free.",
-			english.Plural(s.Server.Remembers, "conversation", ""), Percent(p.Result.CacheHits)))
+			english.Plural(s.Server.CachedConversations, "conversation", ""), Percent(p.Result.CacheHits)))
 	}
 	if s.working() > 1 {
 		notes = append(notes, "The most that is served, and the figures against load, are one replica's times their number.")
@@ -229,7 +229,7 @@ func (p *Plan) Command() report.Command {
 	if server.Scheduler == FixedBatches {
 		c.Line += " --no-cont-batching"
 	}
-	if server.Remembers == 0 {
+	if server.CachedConversations == 0 {
 		c.Line += " --no-cache-prompt"
 	}
 	if p.Scenario.Replicas > 1 {

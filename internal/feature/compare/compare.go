@@ -93,7 +93,7 @@ func New(home settings.Home, r Request) (*Comparison, error) {
 		c.Machines = append(c.Machines, m)
 		ranking.Go(func() { m.Best = e.Rank(r.Candidates).Best })
 	}
-	nameApart(c.Machines)
+	makeNamesUnique(c.Machines)
 	if runtime := r.Shared.RuntimeFacts(); !c.anyRuns(runtime) {
 		return nil, fmt.Errorf("%s needs %s, and no machine here has it; add one, or use %s", runtime.Title, runtime.Needs, catalog.DefaultRuntime())
 	}
@@ -136,14 +136,14 @@ func (r *Request) enter(home settings.Home, entrant Entrant) (*Machine, *estimat
 	anyFile.FileSize = ""
 	e, err := anyFile.Estimator(home)
 	if err != nil {
-		return nil, nil, m.blame(err)
+		return nil, nil, m.nameInError(err)
 	}
 	m.Cost = Cost{r.Prices.Price(hardware), r.Prices.Power(hardware)}
 	return m, e, nil
 }
 
-// blame names the machine in an error, unless a setting is wrong for any machine.
-func (m *Machine) blame(err error) error {
+// nameInError names the machine in an error, unless a setting is wrong for any machine.
+func (m *Machine) nameInError(err error) error {
 	if _, typed := errors.AsType[*settings.Error](err); typed {
 		return err
 	}
@@ -164,8 +164,8 @@ func nameOf(s settings.Settings, hardware *catalog.Machine) string {
 	return "This computer"
 }
 
-// nameApart tells namesakes apart by their RAM, or else by a number.
-func nameApart(machines []*Machine) {
+// makeNamesUnique tells namesakes apart by their RAM, or else by a number.
+func makeNamesUnique(machines []*Machine) {
 	for _, suffix := range []func(i int) string{
 		func(i int) string { return report.Capacity(machines[i].Hardware.RAM.Size.Value) + " RAM" },
 		func(i int) string { return fmt.Sprint("no. ", i+1) },

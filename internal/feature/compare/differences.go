@@ -78,7 +78,7 @@ func (r *Round) Notes() (sentences []string) {
 	if x := r.Results[0]; x.TooShort {
 		sentences = append(sentences, fmt.Sprintf("The conversation is longer than the model's longest context, %s.", report.Context(x.Model.MaxContext)))
 	}
-	if r.silenced {
+	if r.thinkingOff {
 		sentences = append(sentences, "Thinking is off on every machine, since it would keep the slowest waiting too long.")
 	}
 	for _, x := range r.Results {

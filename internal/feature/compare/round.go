@@ -15,8 +15,8 @@ type Round struct {
 	Model *catalog.Model
 	// Results are in the order of the machines.
 	Results []Result
-	// silenced says that thinking was turned off for all, for the sake of the slowest.
-	silenced bool
+	// thinkingOff says that thinking was turned off for all, for the sake of the slowest.
+	thinkingOff bool
 }
 
 // Result is one model on one machine.
@@ -72,7 +72,7 @@ func (c *Comparison) newRound(home settings.Home, subject Subject, ownQuants boo
 			return nil, err
 		}
 	}
-	return round, round.thinkAlike(home, asked)
+	return round, round.alignThinking(home, asked)
 }
 
 // runtimeOf is the runtime that a quantization's format is for, or the default one.
@@ -89,7 +89,7 @@ func (r *Round) estimate(home settings.Home, asked []settings.Settings) (err err
 		result := &r.Results[i]
 		result.Estimate, result.estimator, err = asked[i].Estimate(home, r.Model.ID)
 		if err != nil {
-			return result.On.blame(err)
+			return result.On.nameInError(err)
 		}
 	}
 	return nil
@@ -128,13 +128,13 @@ func (r Result) nearest(common *estimator.Estimate) *catalog.Quant {
 	return best
 }
 
-// thinkAlike turns thinking off everywhere if any machine would go without it.
+// alignThinking turns thinking off everywhere if any machine would go without it.
 // Otherwise a fast machine would write more tokens, and seem the slower.
-func (r *Round) thinkAlike(home settings.Home, asked []settings.Settings) error {
+func (r *Round) alignThinking(home settings.Home, asked []settings.Settings) error {
 	running := r.Running()
-	r.silenced = slices.ContainsFunc(running, func(x Result) bool { return x.ThinkingOff }) &&
+	r.thinkingOff = slices.ContainsFunc(running, func(x Result) bool { return x.ThinkingOff }) &&
 		slices.ContainsFunc(running, func(x Result) bool { return !x.ThinkingOff })
-	if !r.silenced {
+	if !r.thinkingOff {
 		return nil
 	}
 	for i := range asked {

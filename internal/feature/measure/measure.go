@@ -66,10 +66,10 @@ func (b *Book) read(told Told) (setting, error) {
 func (b *Book) newRun(result runtimes.Result, s setting, elsewhere string) Run {
 	r := Run{Result: result, Elsewhere: elsewhere}
 	fill(&r.Setup, s.options, s.context)
-	if !s.Settings.AsItIs() {
+	if !s.Settings.OnThisComputerUnchanged() {
 		r.Elsewhere = cmp.Or(elsewhere, "its hardware was given as another computer's")
 	}
-	if elsewhere == "" || !s.Settings.AsItIs() {
+	if elsewhere == "" || !s.Settings.OnThisComputerUnchanged() {
 		r.Machine = &s.machine
 	}
 	r.Subject = b.identify(&r, s.Told)

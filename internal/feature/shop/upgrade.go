@@ -69,15 +69,15 @@ func Advise(ctx context.Context, e *estimator.Estimator, models []*catalog.Model
 	for _, u := range a.possible(list, wanted) {
 		after := rank(u.Machine)
 		u.weigh(before, after)
-		if after != nil && (!u.setsBack() || u.askedFor(wanted)) {
+		if after != nil && (!u.isSlower() || u.askedFor(wanted)) {
 			a.Upgrades = append(a.Upgrades, u)
 		}
 	}
 	return a
 }
 
-// setsBack reports whether a card would write more slowly than today's.
-func (u *Upgrade) setsBack() bool { return u.Change == ReplaceCard && u.Decode > 0 && u.Decode < 0.95 }
+// isSlower reports whether a card would write more slowly than today's.
+func (u *Upgrade) isSlower() bool { return u.Change == ReplaceCard && u.Decode > 0 && u.Decode < 0.95 }
 
 func (u *Upgrade) askedFor(wanted []*catalog.Part) bool {
 	return u.Cost.Total().Origin == catalog.Typed || slices.ContainsFunc(wanted, func(p *catalog.Part) bool { return p.Name == u.Name })

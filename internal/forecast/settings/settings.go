@@ -105,9 +105,9 @@ func (s Settings) OnThisComputer() bool {
 	return IsThis(s.Machine) && s.GPU == "" && s.CPU == "" && s.RAM == ""
 }
 
-// AsItIs reports whether the forecasts are for this computer with nothing
-// replaced, so that its runs bear on them.
-func (s Settings) AsItIs() bool {
+// OnThisComputerUnchanged reports whether the forecasts are for this
+// computer with nothing replaced, so that its runs bear on them.
+func (s Settings) OnThisComputerUnchanged() bool {
 	return s.OnThisComputer() && strings.TrimSpace(s.RAMType+s.RAMBus+s.RAMBandwidth) == ""
 }
 
@@ -126,7 +126,7 @@ func (s Settings) Estimator(home Home) (*estimator.Estimator, error) {
 	if err != nil {
 		return nil, err
 	}
-	if home.Calibration != nil && s.AsItIs() {
+	if home.Calibration != nil && s.OnThisComputerUnchanged() {
 		options.Calibration = home.Calibration()
 	}
 	return estimator.New(machine, workload, options)

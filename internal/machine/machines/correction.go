@@ -29,7 +29,7 @@ type correction struct {
 type part struct {
 	Name string        `json:"name"`
 	Size catalog.Bytes `json:"size,omitempty"`
-	// Twin counts the like GPUs before this one.
+	// Twin counts the identical GPUs before this one.
 	Twin int `json:"twin,omitempty"`
 }
 
@@ -101,8 +101,8 @@ func (s subject) concerns(c correction, f field) bool {
 	return c.Figure == f.general() && c.Part.is(s.part(f))
 }
 
-// ruling finds the correction in force for a field. The latest rules.
-func (s subject) ruling(f field) (index int, found bool) {
+// activeCorrection finds the correction in force for a field. The latest one wins.
+func (s subject) activeCorrection(f field) (index int, found bool) {
 	for i, c := range slices.Backward(*s.corrections) {
 		if s.concerns(c, f) {
 			return i, true
@@ -118,7 +118,7 @@ func (s subject) corrected() (catalog.Machine, error) {
 		return m, nil
 	}
 	for _, f := range fields(&m) {
-		if i, found := s.ruling(f); found {
+		if i, found := s.activeCorrection(f); found {
 			c := (*s.corrections)[i]
 			if err := f.correct(c.Value, c.Origin); err != nil {
 				return s.base.Clone(), err
@@ -168,7 +168,7 @@ func (s subject) reset(key string) error {
 	if err != nil {
 		return err
 	}
-	if i, found := s.ruling(f); found {
+	if i, found := s.activeCorrection(f); found {
 		*s.corrections = slices.Delete(*s.corrections, i, i+1)
 	}
 	return nil

@@ -145,7 +145,7 @@ func (l *Library) Figures(name string) ([]Figure, error) {
 	m, _ := s.corrected() // This reports the error
 	figures := Figures(m)
 	for _, f := range fields(&m) {
-		i, found := s.ruling(f)
+		i, found := s.activeCorrection(f)
 		if !found {
 			continue
 		}

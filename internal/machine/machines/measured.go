@@ -31,7 +31,7 @@ func (l *Library) Record(test speedtest.Result) error {
 func (l *Library) RAMDoubt() string {
 	s, _ := l.subject(&l.current().contents, This)
 	f, _ := findField(&s.base, ramBandwidth) // every machine has it
-	if i, found := s.ruling(f); found && (*s.corrections)[i].Doubt != "" {
+	if i, found := s.activeCorrection(f); found && (*s.corrections)[i].Doubt != "" {
 		return "The RAM's measured speed is in doubt. " + (*s.corrections)[i].Doubt
 	}
 	return ""

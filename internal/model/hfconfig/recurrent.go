@@ -6,8 +6,8 @@ import (
 	"tokcast/catalog"
 )
 
-// remember sets the layer's state: its matrix, and the last inputs of its convolution.
-func (b *builder) remember(matrix, channels int) {
+// setRecurrentState sets the layer's state: its matrix, and the last inputs of its convolution.
+func (b *builder) setRecurrentState(matrix, channels int) {
 	b.layer.Attention = catalog.Attention{Kind: catalog.Recurrent, State: matrix + (b.Kernel-1)*channels}
 }
 
@@ -23,7 +23,7 @@ func (b *builder) linearAttention() {
 func (b *builder) deltaNet() {
 	values := b.DeltaValueHeads * b.DeltaValueDim
 	channels := 2*b.DeltaKeyHeads*b.DeltaKeyDim + values
-	b.remember(values*b.DeltaKeyDim, channels)
+	b.setRecurrentState(values*b.DeltaKeyDim, channels)
 	b.matrix("attn_qkv", b.Hidden, channels)
 	b.matrix("attn_gate", b.Hidden, values)
 	b.matrix("ssm_alpha", b.Hidden, b.DeltaValueHeads)
@@ -37,7 +37,7 @@ func (b *builder) deltaNet() {
 func (b *builder) kimiDelta() {
 	heads, dim := cmp.Or(b.Kimi.Heads, b.Heads), cmp.Or(b.Kimi.HeadDim, b.HeadDim)
 	width := heads * dim
-	b.remember(width*dim, 3*width)
+	b.setRecurrentState(width*dim, 3*width)
 	for _, name := range []string{"attn_q", "attn_k", "attn_v"} {
 		b.matrix(name, b.Hidden, width)
 	}
@@ -61,7 +61,7 @@ func (b *builder) kimiDelta() {
 func (b *builder) mamba() {
 	inner := b.MambaHeads * b.MambaHeadDim
 	channels := inner + 2*b.MambaGroups*b.MambaState
-	b.remember(inner*b.MambaState, channels)
+	b.setRecurrentState(inner*b.MambaState, channels)
 	b.matrix("ssm_in", b.Hidden, inner+channels+b.MambaHeads)
 	b.matrix("ssm_conv1d", b.Kernel, channels)
 	b.vector("ssm_conv1d.bias", channels)
@@ -71,7 +71,7 @@ func (b *builder) mamba() {
 
 // convolution is LFM's gated short convolution.
 func (b *builder) convolution() {
-	b.remember(0, b.Hidden)
+	b.setRecurrentState(0, b.Hidden)
 	b.matrix("shortconv.in_proj", b.Hidden, 3*b.Hidden)
 	b.matrix("shortconv.conv", b.Kernel, b.Hidden)
 	b.matrix("shortconv.out_proj", b.Hidden, b.Hidden)

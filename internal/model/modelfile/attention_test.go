@@ -12,7 +12,7 @@ import (
 	"tokcast/internal/model/modelfile"
 )
 
-// These are families that package hollow cannot write for llama.cpp. Each file has
+// These are families that package synthetic cannot write for llama.cpp. Each file has
 // the catalog's tensors and the keys of llama.cpp's loader.
 func TestAttentionOfOtherFamilies(t *testing.T) {
 	type keys = map[string][]int

@@ -13,9 +13,9 @@ import (
 	"tokcast/internal/base/names"
 )
 
-// clues are the names that a model goes by: the one that the caller gave, its
+// knownNames are the names that a model goes by: the one that the caller gave, its
 // file's, the one in its metadata, and that of the model that it says it came from.
-type clues struct{ name, file, stated, base string }
+type knownNames struct{ name, file, stated, base string }
 
 // packaging holds the words of a name that do not tell one model from another.
 var packaging = strings.Fields("gguf ggml hf latest model mmproj instruct it chat imatrix imat qat ud mlx awq gptq " +
@@ -31,7 +31,7 @@ func key(name string) string {
 	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return slices.Contains(packaging, word) }), "")
 }
 
-func (c clues) title() string {
+func (c knownNames) title() string {
 	for _, name := range []string{c.name, c.file, c.stated} {
 		if key(name) != "" && !strings.HasPrefix(name, "sha256") {
 			return strings.TrimSuffix(withoutQuant(path.Base(plain(name))), "-GGUF")
@@ -40,7 +40,7 @@ func (c clues) title() string {
 	return cmp.Or(plain(c.name), plain(c.file), "Unnamed model")
 }
 
-func (c clues) id() string { return cmp.Or(plain(c.name), c.title()) }
+func (c knownNames) id() string { return cmp.Or(plain(c.name), c.title()) }
 
 // twins lists the catalog's models of the same shape. A fine-tune may add tokens,
 // and a file may store a tied table twice, so the tables count for little.
@@ -80,7 +80,7 @@ func named(models []*catalog.Model, name string) (found *catalog.Model, exactly 
 // identify ties a model to one of the same shape in the catalog: as a copy if
 // its names say so, and otherwise as a fine-tune. The metadata is asked last,
 // since a fine-tune often keeps its base's.
-func (c clues) identify(model *catalog.Model) {
+func (c knownNames) identify(model *catalog.Model) {
 	defer rate(model)
 	candidates := twins(model)
 	if len(candidates) == 0 {

@@ -190,7 +190,7 @@ func FromConfig(name string, r io.Reader) (*catalog.Model, error) {
 		return nil, err
 	}
 	// _name_or_path is often the model that training began from.
-	c := clues{name: name, base: model.ID}
+	c := knownNames{name: name, base: model.ID}
 	model.ID, model.Name, model.Source = c.id(), c.title(), new(catalog.Source)
 	if err := model.Validate(); err != nil {
 		return nil, fmt.Errorf("it describes no possible model: %w", err)

@@ -115,7 +115,7 @@ func (w *weights) build(name string) (*catalog.Model, error) {
 	if err := w.check(); err != nil {
 		return nil, err
 	}
-	c := w.clues(name)
+	c := w.knownNames(name)
 	template := w.Texts["tokenizer.chat_template"]
 	model := &catalog.Model{
 		ID: c.id(), Name: c.title(), License: plain(w.Texts["general.license"]), MaxContext: w.own("context_length"),
@@ -168,8 +168,8 @@ func (w *weights) quant() string {
 	return cmp.Or(QuantOf(commonest), commonest)
 }
 
-func (w *weights) clues(name string) clues {
-	return clues{
+func (w *weights) knownNames(name string) knownNames {
+	return knownNames{
 		name: name, file: Stem(w.first), stated: w.Texts["general.name"],
 		base: cmp.Or(w.Texts["general.base_model.0.repo_url"], w.Texts["general.base_model.0.name"]),
 	}

@@ -24,7 +24,7 @@ type Options struct {
 	Tokenizer bool
 }
 
-// Write makes a hollow GGUF file of the model.
+// Write makes a GGUF file with the model's header and no weights.
 func Write(path string, model *catalog.Model, o Options) error {
 	if o.Quant == nil || o.Quant.Format != catalog.GGUF {
 		return errors.New("a GGUF file needs a GGUF quantization")
@@ -44,7 +44,8 @@ func Write(path string, model *catalog.Model, o Options) error {
 	return write(path, keys, tensors)
 }
 
-// WriteHeader makes a hollow file of any header, whether or not llama.cpp would load it.
+// WriteHeader makes a file with the given header and no weights, whether or not
+// llama.cpp would load it.
 func WriteHeader(path string, h *gguf.Header) error {
 	var keys metadata
 	for _, key := range slices.Sorted(maps.Keys(h.Texts)) {

@@ -36,7 +36,7 @@ var subjects = []struct{ id, architecture string }{
 	{"LiquidAI/LFM2.5-1.2B-Instruct", "lfm2"},
 }
 
-// subject is a model and its hollow file.
+// subject is a model and its synthetic file.
 type subject struct {
 	model              *catalog.Model
 	architecture, path string
@@ -61,9 +61,9 @@ func run() (err error) {
 	sizes := []string{"model,architecture,quant,mib,matrices"}
 	caches := []string{"model,context,cache,slots,kv_mib,state_mib"}
 	for _, each := range subjects {
-		s, hollowErr := newSubject(dir, each.id, each.architecture)
-		if hollowErr != nil {
-			return hollowErr
+		s, subjectErr := newSubject(dir, each.id, each.architecture)
+		if subjectErr != nil {
+			return subjectErr
 		}
 		fmt.Println(each.id)
 		sizeRows, sizeErr := s.sizes()
