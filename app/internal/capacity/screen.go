@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"tokcast/app/internal/controls"
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
@@ -17,10 +18,10 @@ const margin = 12
 
 // Screen is the Capacity screen.
 type Screen struct {
-	widgets.Follower
+	controls.Follower
 	state    *state.State
 	view     *fyne.Container
-	controls *controls
+	controls *toolbar
 	form     *form
 	results  *results
 	// The controls, the results and the form each scroll by themselves.
@@ -39,7 +40,7 @@ type question struct {
 
 // New builds the screen. It follows the state while it is in view.
 func New(st *state.State) *Screen {
-	s := &Screen{state: st, controls: newControls(st)}
+	s := &Screen{state: st, controls: newToolbar(st)}
 	s.results = newResults(s.controls.take)
 	s.form = newForm(s.Update)
 	s.top, s.main, s.side = widgets.NewPage(s.controls.view), widgets.NewPage(s.results.view), widgets.NewPage(s.form.view)

@@ -39,7 +39,7 @@ type board struct {
 
 	view, content *fyne.Container
 	page          *widgets.Page
-	controls      *controls
+	controls      *toolbar
 	cards         *cards
 	// shown is nil while the board is out of view.
 	shown pane
@@ -90,7 +90,7 @@ func newBoard(st *state.State, clock widgets.Clock) *board {
 		st.Report(err)
 	}
 	b.ownLineup = len(b.lineup.Choices) > 0
-	b.controls, b.cards = newControls(b), newCards(b)
+	b.controls, b.cards = newToolbar(b), newCards(b)
 	b.page = widgets.NewPage(widgets.Inset(margin, 2, widgets.Column(look.Gap, b.cards.view, b.content, widgets.Tall(func(float32) float32 { return 2 }, widgets.Column(0)))))
 	top := widgets.NewPage(b.controls.view)
 	b.view = widgets.Arranged(func(size fyne.Size) {

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 
+	"tokcast/app/internal/controls"
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
@@ -28,7 +29,7 @@ type editor struct {
 	fields *widgets.MachineFields
 	remove *widgets.Button
 
-	picker *widgets.MachinePicker
+	picker *controls.MachinePicker
 	picked settings.Settings
 	mix    settings.Settings
 }
@@ -48,7 +49,7 @@ func newEditor(b *board, index int) *editor {
 		title, verb, e.picked = "Change this machine", "Change", b.lineup.Choices[index].Entrant().Settings
 	}
 	e.mix = settings.Settings{Machine: "typical", GPU: e.picked.GPU, RAM: e.picked.RAM}
-	e.picker = widgets.NewMachinePicker(func(edit func(*settings.Settings)) {
+	e.picker = controls.NewMachinePicker(func(edit func(*settings.Settings)) {
 		edit(&e.picked)
 		e.update()
 	}, b.state.Library().Saved)

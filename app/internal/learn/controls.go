@@ -13,7 +13,7 @@ import (
 
 // controls shows a lesson's controls. One that stays on offer keeps its widget,
 // and so the keyboard or the drag.
-type controls struct {
+type controlRows struct {
 	view     *fyne.Container
 	rows     []*control
 	onPicked func(name, choice string)
@@ -27,7 +27,7 @@ type control struct {
 	value     *widgets.Paragraph
 }
 
-func (c *controls) show(wanted []lessons.Control) {
+func (c *controlRows) show(wanted []lessons.Control) {
 	var names float32
 	for _, w := range wanted {
 		names = max(names, look.Caption.Width(w.Name)+look.Tight)
@@ -45,7 +45,7 @@ func (c *controls) show(wanted []lessons.Control) {
 	c.rows, c.view.Objects = rows, objects
 }
 
-func (c *controls) newRow(w lessons.Control, nameWidth float32) *control {
+func (c *controlRows) newRow(w lessons.Control, nameWidth float32) *control {
 	const valueWidth = 84
 	row, name := &control{Control: w}, widgets.Item{Object: widgets.NewParagraph(w.Name, look.Caption), Width: nameWidth}
 	pick := func(i int) { c.onPicked(w.Name, w.Choices[i]) }

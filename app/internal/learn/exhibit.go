@@ -14,7 +14,7 @@ import (
 type exhibit struct {
 	view                *fyne.Container
 	invitation, outcome *prose
-	controls            *controls
+	controls            *controlRows
 	figures             *widgets.Headline
 	bars                *widgets.Bars
 	ladder              *ladder
@@ -26,7 +26,7 @@ type exhibit struct {
 func newExhibit(clock widgets.Clock, onPicked func(name, choice string)) *exhibit {
 	e := &exhibit{
 		invitation: newProse(look.Body, ""), outcome: newProse(look.Body, look.Background),
-		controls: &controls{view: widgets.Column(6), onPicked: onPicked}, figures: widgets.NewHeadline(), bars: widgets.NewBars(),
+		controls: &controlRows{view: widgets.Column(6), onPicked: onPicked}, figures: widgets.NewHeadline(), bars: widgets.NewBars(),
 		ladder: newLadder(), gaps: widgets.NewSpikes(milliseconds, "First token", "Last token"), player: widgets.NewPlayer(clock),
 		label: widgets.NewParagraph("", look.Caption),
 	}

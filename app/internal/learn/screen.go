@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"tokcast/app/internal/controls"
 	"tokcast/app/internal/lessons"
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
@@ -21,10 +22,10 @@ const (
 
 // Screen is the Learn screen.
 type Screen struct {
-	widgets.Follower
+	controls.Follower
 	state       *state.State
 	view, stage *fyne.Container
-	picker      *widgets.MachinePicker
+	picker      *controls.MachinePicker
 	problem     *widgets.Paragraph
 	contents    *contents
 	lesson      *lesson
@@ -34,7 +35,7 @@ type Screen struct {
 
 // New builds the screen. It follows the state from Enter to Leave.
 func New(st *state.State, clock widgets.Clock) *Screen {
-	s := &Screen{state: st, stage: container.NewStack(), picker: widgets.NewMachinePicker(st.Edit, st.Library().Saved), problem: widgets.NewProblem()}
+	s := &Screen{state: st, stage: container.NewStack(), picker: controls.NewMachinePicker(st.Edit, st.Library().Saved), problem: widgets.NewProblem()}
 	s.contents = &contents{passed: map[int]bool{}, onOpen: s.open, onKey: func(e *fyne.KeyEvent) bool { return s.page().ScrollByKey(e) }}
 	for _, l := range lessons.All() {
 		s.contents.titles = append(s.contents.titles, l.Title())

@@ -5,6 +5,7 @@ package machine
 import (
 	"fyne.io/fyne/v2"
 
+	"tokcast/app/internal/controls"
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
@@ -17,9 +18,9 @@ type Screen struct {
 	state    *state.State
 	page     *widgets.Page
 	body     *fyne.Container
-	picker   *widgets.MachinePicker
+	picker   *controls.MachinePicker
 	actions  *actions
-	notices  *widgets.Notices
+	notices  *controls.Notices
 	problem  *widgets.Paragraph
 	sheet    *sheet
 	forecast *forecast
@@ -33,7 +34,7 @@ type Screen struct {
 func New(st *state.State) *Screen {
 	const sideWidth = 340
 	s := &Screen{
-		state: st, picker: widgets.NewMachinePicker(st.Edit, st.Library().Saved), notices: widgets.NewNotices(st),
+		state: st, picker: controls.NewMachinePicker(st.Edit, st.Library().Saved), notices: controls.NewNotices(st),
 		problem: widgets.NewProblem(), forecast: newForecast(), test: newSpeedTest(st), now: newRightNow(st), saved: newSavedList(st),
 	}
 	s.actions = newActions(st, s.relayout)

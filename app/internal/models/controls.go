@@ -6,22 +6,23 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 
+	"tokcast/app/internal/controls"
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/estimator"
 )
 
-// controls is the top of the screen: the machine, the work and the settings.
-type controls struct {
+// toolbar is the top of the screen: the machine, the work and the settings.
+type toolbar struct {
 	state    *state.State
 	view     *fyne.Container
-	machine  *widgets.MachinePicker
-	work     *widgets.WorkBar
+	machine  *controls.MachinePicker
+	work     *controls.WorkBar
 	showMore *widgets.Button
 	more     *more
 	offer    *offer
-	notices  *widgets.Notices
+	notices  *controls.Notices
 	// showWarnings opens the warnings about the machine.
 	showWarnings      *widgets.Button
 	warnings, problem *widgets.Paragraph
@@ -30,9 +31,9 @@ type controls struct {
 	tight bool
 }
 
-func newControls(st *state.State, side, add fyne.CanvasObject, check *widgets.Button, resized func()) *controls {
-	c := &controls{
-		state: st, check: check, machine: widgets.NewMachinePicker(st.Edit, st.Library().Saved), offer: newOffer(st, resized), notices: widgets.NewNotices(st), work: widgets.NewWorkBar(st), more: newMore(st),
+func newToolbar(st *state.State, side, add fyne.CanvasObject, check *widgets.Button, resized func()) *toolbar {
+	c := &toolbar{
+		state: st, check: check, machine: controls.NewMachinePicker(st.Edit, st.Library().Saved), offer: newOffer(st, resized), notices: controls.NewNotices(st), work: controls.NewWorkBar(st), more: newMore(st),
 		warnings: widgets.NewNotice(look.Small, look.CautionWash),
 		problem:  widgets.NewProblem(),
 	}
@@ -54,14 +55,14 @@ func newControls(st *state.State, side, add fyne.CanvasObject, check *widgets.Bu
 }
 
 // setTight keeps the controls to two lines, by leaving the lesser ones to More.
-func (c *controls) setTight(tight bool) {
+func (c *toolbar) setTight(tight bool) {
 	if tight != c.tight {
 		c.tight, c.offer.plain, c.showWarnings.On = tight, tight, !tight
 		c.update()
 	}
 }
 
-func (c *controls) update() {
+func (c *toolbar) update() {
 	brief := c.tight && !c.showMore.On
 	c.machine.SetBrief(brief)
 	widgets.ShowIf(c.check, c.state.Result() != nil && (!brief || c.check.On))
@@ -84,7 +85,7 @@ func (c *controls) update() {
 	c.listWarnings(warnings)
 }
 
-func (c *controls) listWarnings(warnings []string) {
+func (c *toolbar) listWarnings(warnings []string) {
 	text := fmt.Sprintf("%d notes", len(warnings))
 	if c.tight {
 		text = ""

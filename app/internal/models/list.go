@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"tokcast/app/internal/controls"
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
@@ -29,7 +30,7 @@ type list struct {
 	installed, searched, unfold   *widgets.Button
 	vision, reasoning, everyQuant *widgets.Button
 	table                         *widgets.Table
-	exporter                      *widgets.Exporter
+	exporter                      *controls.Exporter
 	empty, footer                 *widgets.Paragraph
 }
 
@@ -40,7 +41,7 @@ func newList(st *state.State, open func()) *list {
 	l.table.OnActivated = func(int) { open() }
 	l.table.OnSorted = l.sortBy
 	l.searched = widgets.NewButton("", nil, l.showSearched)
-	l.exporter = widgets.NewExporter(st, "this list", l.document)
+	l.exporter = controls.NewExporter(st, "this list", l.document)
 	nothing := widgets.NewPage(widgets.Inset(10, 16, l.empty))
 	l.nothing = nothing.View
 	panel, filters := widgets.NewPanel(look.Radius), widgets.Inset(look.Gap, look.Gap, l.newFilters())

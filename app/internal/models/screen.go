@@ -15,7 +15,7 @@ import (
 type Screen struct {
 	state    *state.State
 	view     *fyne.Container
-	controls *controls
+	controls *toolbar
 	top      *widgets.Page
 	picks    *picks
 	list     *list
@@ -51,7 +51,7 @@ func New(st *state.State, clock widgets.Clock) *Screen {
 		}
 	}
 	s.newActions()
-	s.controls = newControls(st, s.side, s.add, s.check, s.relayout)
+	s.controls = newToolbar(st, s.side, s.add, s.check, s.relayout)
 	s.top = widgets.NewPage(s.controls.view)
 	s.picks = newPicks(st, open)
 	s.list = newList(st, open)

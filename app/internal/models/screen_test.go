@@ -12,6 +12,7 @@ import (
 	gocmp "github.com/google/go-cmp/cmp"
 
 	"tokcast/app/internal/apptest"
+	"tokcast/app/internal/controls"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
@@ -138,7 +139,7 @@ func TestWorkloadAndContext(t *testing.T) {
 	}
 	apptest.Tap(t, f.controls.work.Workload, "Coding agent")
 	f.expect("for a coding agent at 64K", "after 30,000 cached")
-	if stop := widgets.ContextStops[int(f.controls.work.Context.Value)]; stop != 64 {
+	if stop := controls.ContextStops[int(f.controls.work.Context.Value)]; stop != 64 {
 		t.Errorf("the slider stands at %dK", stop)
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"tokcast/app/internal/controls"
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
@@ -15,7 +16,7 @@ import (
 
 // Find is the view that finds hardware for a model.
 type Find struct {
-	widgets.Follower
+	controls.Follower
 	state            *state.State
 	view             *fyne.Container
 	sentence         *sentence

@@ -9,6 +9,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"tokcast/app/internal/controls"
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
@@ -20,10 +21,10 @@ import (
 
 // Upgrade is the view of what would improve the chosen machine.
 type Upgrade struct {
-	widgets.Follower
+	controls.Follower
 	state                  *state.State
 	view                   *fyne.Container
-	machine                *widgets.MachinePicker
+	machine                *controls.MachinePicker
 	work                   work
 	card                   *widgets.Entry
 	limits, problem, empty *widgets.Paragraph
@@ -51,7 +52,7 @@ var upgradeColumns = []widgets.TableColumn{
 // NewUpgrade builds the view. It follows the state between Enter and Leave.
 func NewUpgrade(st *state.State) *Upgrade {
 	u := &Upgrade{
-		state: st, machine: widgets.NewMachinePicker(st.Edit, st.Library().Saved), work: newWork(st), detail: newUpgradeDetail(st),
+		state: st, machine: controls.NewMachinePicker(st.Edit, st.Library().Saved), work: newWork(st), detail: newUpgradeDetail(st),
 		limits: widgets.NewNotice(look.Small, look.CautionWash), problem: widgets.NewProblem(), heading: widgets.NewParagraph("", look.Heading),
 		empty: widgets.NewParagraph("Trying upgrades…", look.Body.In(look.Muted)), label: widgets.NewParagraph("", look.Caption),
 	}

@@ -7,8 +7,8 @@ import (
 	"tokcast/app/internal/look"
 )
 
-// finder is a pop-up that narrows a table as one types.
-type finder[T any] struct {
+// Finder is a pop-up that narrows a table as one types.
+type Finder[T any] struct {
 	Entry *Entry
 
 	table   *Table
@@ -20,9 +20,9 @@ type finder[T any] struct {
 	chosen  func(T)
 }
 
-// newFinder makes a closed search, which says nothing where no row matches.
-func newFinder[T any](placeholder, nothing string, columns []TableColumn, cells func(T) []Cell, below ...Item) *finder[T] {
-	f := &finder[T]{nothing: NewParagraph(nothing, look.Body.In(look.Muted))}
+// NewFinder makes a closed search, which says nothing where no row matches.
+func NewFinder[T any](placeholder, nothing string, columns []TableColumn, cells func(T) []Cell, below ...Item) *Finder[T] {
+	f := &Finder[T]{nothing: NewParagraph(nothing, look.Body.In(look.Muted))}
 	f.Entry = NewEntry(placeholder, f.search)
 	f.Entry.OnKey = f.key
 	f.table = NewScrollingTable(columns, func(row int) []Cell { return cells(f.found[row]) })
@@ -43,12 +43,13 @@ func newFinder[T any](placeholder, nothing string, columns []TableColumn, cells 
 	return f
 }
 
-func (f *finder[T]) open(under fyne.CanvasObject, match func(typed string) []T, chosen func(T)) {
+// Open shows the search under an object. Match gives the rows for what is typed.
+func (f *Finder[T]) Open(under fyne.CanvasObject, match func(typed string) []T, chosen func(T)) {
 	f.match, f.chosen = match, chosen
 	oncePlaced(under, func() { f.showUnder(under) })
 }
 
-func (f *finder[T]) showUnder(under fyne.CanvasObject) {
+func (f *Finder[T]) showUnder(under fyne.CanvasObject) {
 	c := canvasOf(under)
 	f.popUp = widget.NewPopUp(f.view, c)
 	f.popUp.Resize(fyne.NewSize(600, 440).Min(c.Size().SubtractWidthHeight(look.Margin, look.Margin)))
@@ -58,14 +59,14 @@ func (f *finder[T]) showUnder(under fyne.CanvasObject) {
 	c.Focus(f.Entry)
 }
 
-func (f *finder[T]) search(typed string) {
+func (f *Finder[T]) search(typed string) {
 	f.found = f.match(typed)
 	ShowIf(f.nothing, len(f.found) == 0)
 	f.table.SetRows(len(f.found), -1)
 	f.table.Select(0)
 }
 
-func (f *finder[T]) key(event *fyne.KeyEvent) bool {
+func (f *Finder[T]) key(event *fyne.KeyEvent) bool {
 	switch event.Name {
 	case fyne.KeyEscape:
 		f.popUp.Hide()

@@ -31,7 +31,7 @@ func NewForm(title, verb string, action func(done func(error)), content ...fyne.
 	f.Confirm = NewButton(verb, nil, func() {
 		if !f.busy {
 			f.busy = true
-			action(f.done)
+			action(f.Done)
 		}
 	})
 	f.Cancel.OnEscape, f.Confirm.OnEscape = f.Cancel.OnTapped, f.Cancel.OnTapped
@@ -62,7 +62,8 @@ func (f *Form) Continue(verb string) {
 	f.Changed()
 }
 
-func (f *Form) done(err error) {
+// Done ends an action: it closes the form, or shows why the action failed.
+func (f *Form) Done(err error) {
 	if f.busy = false; err == nil {
 		f.popUp.Hide()
 		return

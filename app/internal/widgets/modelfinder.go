@@ -13,7 +13,7 @@ import (
 )
 
 // ModelFinder is a pop-up search over models, the best rated first.
-type ModelFinder struct{ *finder[*catalog.Model] }
+type ModelFinder struct{ *Finder[*catalog.Model] }
 
 // NewModelFinder makes a closed search.
 func NewModelFinder() *ModelFinder {
@@ -23,7 +23,7 @@ func NewModelFinder() *ModelFinder {
 		{Title: "Active", Meaning: report.Explain("MoE"), Width: 70, Figures: true, Spare: 1},
 		{Title: "Quality", Meaning: report.Explain("Quality"), Width: 70, Figures: true},
 	}
-	return &ModelFinder{newFinder("Search models: qwen 27b, gpt-oss…", "No model has that name. Try fewer words, or add it on the Models screen.", columns, modelCells)}
+	return &ModelFinder{NewFinder("Search models: qwen 27b, gpt-oss…", "No model has that name. Try fewer words, or add it on the Models screen.", columns, modelCells)}
 }
 
 func modelCells(m *catalog.Model) []Cell {
@@ -34,7 +34,7 @@ func modelCells(m *catalog.Model) []Cell {
 // Open shows the search under an object.
 func (f *ModelFinder) Open(under fyne.CanvasObject, models []*catalog.Model, chosen func(*catalog.Model)) {
 	all := slices.SortedStableFunc(slices.Values(models), func(a, b *catalog.Model) int { return cmp.Compare(b.Quality.General, a.Quality.General) })
-	f.open(under, func(typed string) []*catalog.Model { return matchingModels(all, typed) }, chosen)
+	f.Finder.Open(under, func(typed string) []*catalog.Model { return matchingModels(all, typed) }, chosen)
 }
 
 // matchingModels keeps the models that have every typed word, after the one of that very name.

@@ -59,3 +59,6 @@ func putLine(line []Item, gap, y, spare float32, put func(fyne.CanvasObject, Box
 	}
 	return height
 }
+
+// SetLeastWidth gives a Row or a Column the width that an enclosing Row must leave it.
+func SetLeastWidth(c *fyne.Container, least func() float32) { c.Layout.(*flow).least = least }

@@ -1,4 +1,5 @@
-// Package widgets holds the controls, charts and layouts that the screens share.
+// Package widgets holds the buttons, charts and layouts that the screens share.
+// They know nothing of the window's state: what does is in package controls.
 //
 // Most widgets embed Sketch and have one Draw method, which both paints them and
 // tells how tall they are at a width. The layouts ask for that height, so text

@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 
+	"tokcast/app/internal/controls"
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
@@ -16,16 +17,16 @@ import (
 	"tokcast/internal/forecast/settings"
 )
 
-// controls is the top of the board: the models, the runtime and the work.
-type controls struct {
+// toolbar is the top of the board: the models, the runtime and the work.
+type toolbar struct {
 	board                        *board
 	view                         *fyne.Container
 	model, add, drop, addMachine *widgets.Button
 	finder                       *widgets.ModelFinder
 	quant, runtime               *widgets.Dropdown
-	work                         *widgets.WorkBar
-	exporter                     *widgets.Exporter
-	notices                      *widgets.Notices
+	work                         *controls.WorkBar
+	exporter                     *controls.Exporter
+	notices                      *controls.Notices
 	problem                      *widgets.Paragraph
 }
 
@@ -43,8 +44,8 @@ func runtimeChoices() (choices []string) {
 	return choices
 }
 
-func newControls(b *board) *controls {
-	c := &controls{board: b, finder: widgets.NewModelFinder(), work: widgets.NewWorkBar(b.state), notices: widgets.NewNotices(b.state), problem: widgets.NewProblem()}
+func newToolbar(b *board) *toolbar {
+	c := &toolbar{board: b, finder: widgets.NewModelFinder(), work: controls.NewWorkBar(b.state), notices: controls.NewNotices(b.state), problem: widgets.NewProblem()}
 	c.model = widgets.NewButton("Reading this computer…", nil, func() { c.find(c.model, b.choose) })
 	c.model.After, c.model.Hint = theme.MenuDropDownIcon(), "Change the model that the machines are compared on."
 	c.add = widgets.NewButton("Another model", theme.ContentAddIcon(), func() { c.find(c.add, c.addModel) })
@@ -61,7 +62,7 @@ func newControls(b *board) *controls {
 	c.runtime.Hint = report.Explain("Runtime")
 	c.addMachine = widgets.NewButton("Add a machine", theme.ContentAddIcon(), func() { b.cards.edit(len(b.lineup.Choices), c.addMachine) })
 	c.addMachine.Primary = true
-	c.exporter = widgets.NewExporter(b.state, "this comparison", func() (*export.Document, error) {
+	c.exporter = controls.NewExporter(b.state, "this comparison", func() (*export.Document, error) {
 		return export.Comparison(b.comparison, b.clock.Now()), nil
 	})
 	c.view = widgets.Inset(margin, look.Gap, widgets.Column(look.Gap,
@@ -71,27 +72,27 @@ func newControls(b *board) *controls {
 	return c
 }
 
-func (c *controls) find(under fyne.CanvasObject, chosen func(*catalog.Model)) {
+func (c *toolbar) find(under fyne.CanvasObject, chosen func(*catalog.Model)) {
 	if st := c.board.state; st.Result() != nil {
 		c.finder.Open(under, st.Models().Models(), chosen)
 	}
 }
 
-func (c *controls) addModel(model *catalog.Model) {
+func (c *toolbar) addModel(model *catalog.Model) {
 	if b := c.board; !slices.Contains(b.models, model) {
 		b.models = append(b.models, model)
 	}
 	c.board.choose(model)
 }
 
-func (c *controls) dropModel() {
+func (c *toolbar) dropModel() {
 	b := c.board
 	b.models, b.current = slices.Delete(b.models, b.current, b.current+1), max(b.current-1, 0)
 	b.choose(b.models[b.current])
 	widgets.Focus(c.model)
 }
 
-func (c *controls) chooseQuant(index int) {
+func (c *toolbar) chooseQuant(index int) {
 	b, option := c.board, c.quant.Options[index]
 	model := b.models[b.current]
 	if b.ownQuants, b.quants[model] = option == ownQuants, option; index < 2 {
@@ -100,7 +101,7 @@ func (c *controls) chooseQuant(index int) {
 	b.update()
 }
 
-func (c *controls) update() {
+func (c *toolbar) update() {
 	const widest = 260
 	b, result := c.board, c.board.state.Result()
 	c.notices.Update()
@@ -120,7 +121,7 @@ func (c *controls) update() {
 	c.listQuants()
 }
 
-func (c *controls) listQuants() {
+func (c *toolbar) listQuants() {
 	b := c.board
 	model := b.models[b.current]
 	c.quant.Options = []string{sameQuant, ownQuants}

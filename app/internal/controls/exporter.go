@@ -1,4 +1,4 @@
-package widgets
+package controls
 
 import (
 	"cmp"
@@ -10,38 +10,39 @@ import (
 
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
+	"tokcast/app/internal/widgets"
 	"tokcast/internal/base/text"
 	"tokcast/internal/feature/export"
 )
 
 // Exporter is a button that saves or copies a document in a chosen format.
 type Exporter struct {
-	*Button
+	*widgets.Button
 	// Form, Format and Copy are those of the last time that it was pressed.
-	Form   *Form
-	Format *Segmented
-	Copy   *Button
+	Form   *widgets.Form
+	Format *widgets.Segmented
+	Copy   *widgets.Button
 	// ChooseFile asks where to save.
 	ChooseFile func(name string, chosen func(fyne.URIWriteCloser, error))
 
 	state    *state.State
 	what     string
 	document func() (*export.Document, error)
-	status   *Paragraph
+	status   *widgets.Paragraph
 }
 
 // NewExporter makes the button. What names the document inside a sentence.
 func NewExporter(st *state.State, what string, document func() (*export.Document, error)) *Exporter {
 	e := &Exporter{state: st, what: what, document: document, ChooseFile: chooseNewFile}
-	e.Button = NewButton("Export", theme.DocumentSaveIcon(), e.open)
+	e.Button = widgets.NewButton("Export", theme.DocumentSaveIcon(), e.open)
 	e.Hint = "Save or copy " + what + " as CSV, Markdown, JSON or a picture."
 	return e
 }
 
 func chooseNewFile(name string, chosen func(fyne.URIWriteCloser, error)) {
-	d := dialog.NewFileSave(chosen, Window())
+	d := dialog.NewFileSave(chosen, widgets.Window())
 	d.SetFileName(name)
-	ShowFiles(d)
+	widgets.ShowFiles(d)
 }
 
 func (e *Exporter) open() {
@@ -50,19 +51,19 @@ func (e *Exporter) open() {
 		e.state.Report(err)
 		return
 	}
-	var segments []Segment
+	var segments []widgets.Segment
 	for _, format := range export.Formats {
-		segments = append(segments, Segment{Text: format.Title()})
+		segments = append(segments, widgets.Segment{Text: format.Title()})
 	}
-	e.status = NewNotice(look.Small, look.AccentWash)
-	e.Copy = NewButton("Copy", theme.ContentCopyIcon(), func() { e.copy(d) })
-	e.Format = NewSegmented(segments, func(int) {
-		ShowIf(e.Copy, e.format() != export.PNG)
+	e.status = widgets.NewNotice(look.Small, look.AccentWash)
+	e.Copy = widgets.NewButton("Copy", theme.ContentCopyIcon(), func() { e.copy(d) })
+	e.Format = widgets.NewSegmented(segments, func(int) {
+		widgets.ShowIf(e.Copy, e.format() != export.PNG)
 		e.tell("")
 	})
-	e.Form = NewForm("Export "+e.what, "Save…", func(done func(error)) { e.save(d, done) },
-		Row(look.Gap, Item{Object: e.Format, Grows: true}, Item{Object: e.Copy}),
-		NewParagraph("Each format carries the settings and today's date.", look.Caption), e.status)
+	e.Form = widgets.NewForm("Export "+e.what, "Save…", func(done func(error)) { e.save(d, done) },
+		widgets.Row(look.Gap, widgets.Item{Object: e.Format, Grows: true}, widgets.Item{Object: e.Copy}),
+		widgets.NewParagraph("Each format carries the settings and today's date.", look.Caption), e.status)
 	e.Form.Cancel.Text = "Close"
 	e.Format.OnKey = e.Form.Key
 	e.Form.Open(e.Button, e.Format)
@@ -78,7 +79,7 @@ func (e *Exporter) tell(text string) {
 func (e *Exporter) copy(d *export.Document) {
 	data, err := d.Encode(e.format())
 	if err != nil {
-		e.Form.done(err)
+		e.Form.Done(err)
 		return
 	}
 	fyne.CurrentApp().Clipboard().SetContent(string(data))

@@ -1,4 +1,4 @@
-package widgets
+package controls
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
+	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
 	"tokcast/internal/base/text"
 	"tokcast/internal/forecast/listing"
@@ -23,15 +24,15 @@ type machineChoice struct {
 	card         bool
 }
 
-var machineColumns = []TableColumn{
+var machineColumns = []widgets.TableColumn{
 	{Title: "Machine", Width: 220},
 	{Title: "Kind", Width: 100, Spare: 1},
 	{Title: "Memory", Width: 80, Figures: true},
 	{Title: "Bandwidth", Width: 90, Figures: true},
 }
 
-func (c machineChoice) cells() []Cell {
-	return []Cell{{Text: c.name}, {Text: c.kind, Color: look.Muted}, {Text: c.memory}, {Text: c.bandwidth}}
+func (c machineChoice) cells() []widgets.Cell {
+	return []widgets.Cell{{Text: c.name}, {Text: c.kind, Color: look.Muted}, {Text: c.memory}, {Text: c.bandwidth}}
 }
 
 // machineChoices lists this computer, then the catalog's cards and chips, the

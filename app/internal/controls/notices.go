@@ -1,10 +1,11 @@
-package widgets
+package controls
 
 import (
 	"fyne.io/fyne/v2"
 
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
+	"tokcast/app/internal/widgets"
 )
 
 // Notices shows troubles with what is stored, until they are dismissed.
@@ -12,18 +13,18 @@ type Notices struct {
 	// View is what goes on the screen.
 	View  *fyne.Container
 	state *state.State
-	text  *Paragraph
+	text  *widgets.Paragraph
 }
 
 // NewNotices makes a strip that takes no room while there is nothing to tell.
 func NewNotices(st *state.State) *Notices {
-	n := &Notices{state: st, text: NewProblem()}
-	n.View = Row(look.Gap, Item{Object: n.text, Width: 200, Grows: true}, Item{Object: NewButton("Dismiss", nil, st.Dismiss)})
+	n := &Notices{state: st, text: widgets.NewProblem()}
+	n.View = widgets.Row(look.Gap, widgets.Item{Object: n.text, Width: 200, Grows: true}, widgets.Item{Object: widgets.NewButton("Dismiss", nil, st.Dismiss)})
 	return n
 }
 
 // Update follows the state.
 func (n *Notices) Update() {
 	n.text.Set(n.state.Notices()...)
-	ShowIf(n.View, n.text.Text != "")
+	widgets.ShowIf(n.View, n.text.Text != "")
 }

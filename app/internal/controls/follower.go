@@ -1,4 +1,4 @@
-package widgets
+package controls
 
 import "tokcast/app/internal/state"
 

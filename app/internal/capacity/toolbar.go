@@ -4,6 +4,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 
+	"tokcast/app/internal/controls"
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
@@ -12,23 +13,23 @@ import (
 	"tokcast/internal/base/text"
 )
 
-// controls is the top of the screen: the machine, the model and the work, which all screens share.
-type controls struct {
+// toolbar is the top of the screen: the machine, the model and the work, which all screens share.
+type toolbar struct {
 	state   *state.State
 	view    *fyne.Container
-	machine *widgets.MachinePicker
+	machine *controls.MachinePicker
 	model   *widgets.Button
 	finder  *widgets.ModelFinder
 	quant   *widgets.Dropdown
 	quants  []*catalog.Quant
-	work    *widgets.WorkBar
+	work    *controls.WorkBar
 	problem *widgets.Paragraph
 }
 
-func newControls(st *state.State) *controls {
-	c := &controls{
-		state: st, machine: widgets.NewMachinePicker(st.Edit, st.Library().Saved), finder: widgets.NewModelFinder(),
-		work: widgets.NewWorkBar(st), problem: widgets.NewProblem(),
+func newToolbar(st *state.State) *toolbar {
+	c := &toolbar{
+		state: st, machine: controls.NewMachinePicker(st.Edit, st.Library().Saved), finder: widgets.NewModelFinder(),
+		work: controls.NewWorkBar(st), problem: widgets.NewProblem(),
 	}
 	c.model = widgets.NewButton("", nil, func() {
 		c.finder.Open(c.model, st.Models().Models(), func(m *catalog.Model) { st.Choose(m, nil) })
@@ -43,12 +44,12 @@ func newControls(st *state.State) *controls {
 }
 
 // take chooses an offered model, and the keyboard from the offer, which then goes.
-func (c *controls) take(x *estimator.Estimate) {
+func (c *toolbar) take(x *estimator.Estimate) {
 	c.state.Choose(x.Model, x.Quant)
 	widgets.Focus(c.model)
 }
 
-func (c *controls) update() {
+func (c *toolbar) update() {
 	const widest = 260
 	result := c.state.Result()
 	c.problem.Set(widgets.Sentence(c.state.Err()))

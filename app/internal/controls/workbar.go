@@ -1,4 +1,4 @@
-package widgets
+package controls
 
 import (
 	"math"
@@ -9,6 +9,7 @@ import (
 
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
+	"tokcast/app/internal/widgets"
 	"tokcast/estimator"
 	"tokcast/internal/forecast/report"
 	"tokcast/internal/forecast/settings"
@@ -19,20 +20,20 @@ var ContextStops = []int{1, 2, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 25
 
 // WorkBar chooses the workload and the context, which all screens share.
 type WorkBar struct {
-	Workload *Segmented
+	Workload *widgets.Segmented
 	Context  *widget.Slider
-	length   *Paragraph
+	length   *widgets.Paragraph
 }
 
 // NewWorkBar edits the state's settings. A kind of work brings its own lengths.
 func NewWorkBar(st *state.State) *WorkBar {
 	all := estimator.Workloads()
-	segments := make([]Segment, len(all))
+	segments := make([]widgets.Segment, len(all))
 	for i, w := range all {
-		segments[i] = Segment{Text: report.WorkloadTitle(w.Name), Hint: report.Work(w)}
+		segments[i] = widgets.Segment{Text: report.WorkloadTitle(w.Name), Hint: report.Work(w)}
 	}
-	b := &WorkBar{Context: widget.NewSlider(0, float64(len(ContextStops)-1)), length: NewParagraph("", look.Heading)}
-	b.Workload = NewSegmented(segments, func(i int) {
+	b := &WorkBar{Context: widget.NewSlider(0, float64(len(ContextStops)-1)), length: widgets.NewParagraph("", look.Heading)}
+	b.Workload = widgets.NewSegmented(segments, func(i int) {
 		st.Edit(func(s *settings.Settings) {
 			s.Workload, s.Context, s.Cached, s.Prompt, s.Answer = all[i].Name, "", "", "", ""
 		})
@@ -44,10 +45,10 @@ func NewWorkBar(st *state.State) *WorkBar {
 }
 
 // Items are the controls for a Row, followed by any others.
-func (b *WorkBar) Items(after ...Item) []Item {
-	return append([]Item{
+func (b *WorkBar) Items(after ...Item) []widgets.Item {
+	return append([]widgets.Item{
 		{Object: b.Workload, Width: b.Workload.MinSize().Width + look.Gap},
-		{Object: NewTerm("Context", report.Explain("Context"))},
+		{Object: widgets.NewTerm("Context", report.Explain("Context"))},
 		{Object: b.Context, Width: 70, Grows: true},
 		{Object: b.length, Width: 40},
 	}, after...)

@@ -1,4 +1,4 @@
-package widgets
+package controls
 
 import (
 	"fmt"
@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"tokcast/app/internal/look"
+	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
 	"tokcast/internal/base/text"
 	"tokcast/internal/forecast/report"
@@ -21,11 +22,11 @@ import (
 type MachinePicker struct {
 	// View is what goes on the screen.
 	View       *fyne.Container
-	Name       *Button
-	Cards, RAM *Dropdown
-	Summary    *Paragraph
+	Name       *widgets.Button
+	Cards, RAM *widgets.Dropdown
+	Summary    *widgets.Paragraph
 
-	search   *finder[machineChoice]
+	search   *widgets.Finder[machineChoice]
 	keepHost *widget.Check
 	saved    func() []catalog.Machine
 	edit     func(func(*settings.Settings))
@@ -38,24 +39,24 @@ const mostCards = 8
 
 // NewMachinePicker hands each choice to edit, as a change to the settings.
 func NewMachinePicker(edit func(func(*settings.Settings)), saved func() []catalog.Machine) *MachinePicker {
-	m := &MachinePicker{edit: edit, saved: saved, Summary: NewParagraph("Reading this computer…", look.Caption)}
-	m.Name = NewButton(thisComputer, theme.ComputerIcon(), m.Open)
+	m := &MachinePicker{edit: edit, saved: saved, Summary: widgets.NewParagraph("Reading this computer…", look.Caption)}
+	m.Name = widgets.NewButton(thisComputer, theme.ComputerIcon(), m.Open)
 	m.Name.After, m.Name.Hint = theme.MenuDropDownIcon(), "Forecast for this computer, a saved machine, or any card, chip or computer in the catalog."
 	counts := make([]string, mostCards)
 	for i := range counts {
 		counts[i] = cardCount(i + 1)
 	}
-	m.Cards = NewDropdown(counts, func(i int) {
+	m.Cards = widgets.NewDropdown(counts, func(i int) {
 		edit(func(s *settings.Settings) { s.GPU = fmt.Sprintf("%dx %s", i+1, m.card) })
 	})
-	m.RAM = NewDropdown(nil, func(i int) {
+	m.RAM = widgets.NewDropdown(nil, func(i int) {
 		size := strings.TrimSuffix(m.RAM.Options[i], ramSuffix)
 		edit(func(s *settings.Settings) { s.RAM = size })
 	})
 	m.Cards.Hide()
 	m.RAM.Hide()
-	m.View = Row(look.Gap, Item{Object: m.Name}, Item{Object: m.Cards}, Item{Object: m.RAM}, Item{Object: m.Summary, Width: 100, Grows: true})
-	m.View.Layout.(*flow).least = m.leastWidth
+	m.View = widgets.Row(look.Gap, widgets.Item{Object: m.Name}, widgets.Item{Object: m.Cards}, widgets.Item{Object: m.RAM}, widgets.Item{Object: m.Summary, Width: 100, Grows: true})
+	widgets.SetLeastWidth(m.View, m.leastWidth)
 	return m
 }
 
@@ -70,7 +71,7 @@ func (m *MachinePicker) leastWidth() float32 {
 // SetBrief leaves only the machine's name, from the next Show.
 func (m *MachinePicker) SetBrief(brief bool) {
 	m.brief = brief
-	ShowIf(m.Summary, !brief)
+	widgets.ShowIf(m.Summary, !brief)
 }
 
 const ramSuffix = " RAM"
@@ -86,11 +87,11 @@ func cardCount(n int) string {
 func (m *MachinePicker) Open() {
 	if m.search == nil {
 		m.keepHost = widget.NewCheck("Put a card in this computer, not in a typical one", nil)
-		m.search = newFinder("Search cards, chips and computers: 4090, M4 Pro, Mac mini…", "No card, chip or computer in the catalog has that name. Try fewer words.",
-			machineColumns, machineChoice.cells, Item{Object: m.keepHost, Grows: true})
+		m.search = widgets.NewFinder("Search cards, chips and computers: 4090, M4 Pro, Mac mini…", "No card, chip or computer in the catalog has that name. Try fewer words.",
+			machineColumns, machineChoice.cells, widgets.Item{Object: m.keepHost, Grows: true})
 	}
 	all := withSaved(machineChoices(), m.saved())
-	m.search.open(m.Name, func(typed string) []machineChoice { return matching(all, typed) }, func(choice machineChoice) {
+	m.search.Open(m.Name, func(typed string) []machineChoice { return matching(all, typed) }, func(choice machineChoice) {
 		m.edit(func(s *settings.Settings) { choice.apply(s, m.keepHost.Checked) })
 	})
 }
@@ -109,21 +110,21 @@ func (m *MachinePicker) Show(s settings.Settings, machine *catalog.Machine) {
 	case s.GPU == "" && settings.IsThis(s.Machine):
 		name = thisComputer
 	}
-	m.Name.Set(Shorten(text.Printable(name), look.Body, widest), theme.ComputerIcon())
+	m.Name.Set(widgets.Shorten(text.Printable(name), look.Body, widest), theme.ComputerIcon())
 	m.Summary.Set(report.Hardware(machine))
 
 	if m.card = ""; part != nil && !part.Unified() && part.Kind != catalog.Laptop {
 		m.card = part.Name
 		m.Cards.Mark(cardCount(len(machine.Accelerators())))
 	}
-	ShowIf(m.Cards, m.card != "" && !m.brief)
+	widgets.ShowIf(m.Cards, m.card != "" && !m.brief)
 
 	m.RAM.Options = nil
 	for _, size := range ramSizes(part) {
 		m.RAM.Options = append(m.RAM.Options, report.Capacity(size)+ramSuffix)
 	}
 	m.RAM.Mark(report.Capacity(machine.RAM.Size.Value) + ramSuffix)
-	ShowIf(m.RAM, !m.brief)
+	widgets.ShowIf(m.RAM, !m.brief)
 }
 
 // commonPart is the catalog's entry for a machine's GPUs, or nil unless they are
