@@ -18,7 +18,7 @@ import (
 	"tokcast/internal/base/store"
 	"tokcast/internal/feature/installed"
 	"tokcast/internal/model/hub"
-	runtimes "tokcast/internal/runtime"
+	"tokcast/internal/runtime/runtimes"
 )
 
 // id is the one in FyneApp.toml, which a plain build does not read.
@@ -43,7 +43,7 @@ func Run() error {
 	fonts.Wait()
 	// A theme set before Run would stop Fyne from following the system's light and dark.
 	a.Lifecycle().SetOnStarted(func() {
-		shared := &state.State{Store: home, Background: inBackground, Folders: installed.System(home), Hub: *hub.FromEnv(os.Getenv), Servers: runtimes.Default()}
+		shared := &state.State{Store: home, Background: inBackground, Folders: installed.System(home), Hub: *hub.FromEnv(os.Getenv), Servers: runtimes.LocalFinder()}
 		fill(window, memory, shared, widgets.WallClock{})
 		if report := crash.Window.UnseenReport(); report != "" {
 			onceDrawn(window, widgets.WallClock{}, func() { showCrash(window.Content(), report) })

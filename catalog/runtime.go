@@ -32,6 +32,14 @@ type RuntimeFacts struct {
 	Schedules bool
 	// PromptCache is the RAM in which it keeps idle conversations.
 	PromptCache Bytes
+	// Server and Bench name its programs, and Port is where its server listens.
+	Server, Bench, Port string
+	// Tagged says that it keeps models under tags, in files that have no name of their own.
+	Tagged bool
+	// TellsLoad says that its server reports how long a model took to load.
+	TellsLoad bool
+	// FolderVariable, if it has one, moves its models to another folder.
+	FolderVariable string
 	// Source is where to get it, and ChatPage where its server offers a chat.
 	Source, ChatPage string
 
@@ -51,6 +59,8 @@ var allRuntimes = sync.OnceValue(func() []*RuntimeFacts {
 			Splits: yes("splits"), Tunable: yes("tunable"), Schedules: yes("schedules"),
 			PromptCache: MiB.Times(r.Number("prompt_cache_mib")),
 			Source:      r.Text("source"), ChatPage: r.Text("chat_page"),
+			Server: r.Text("server"), Bench: r.Text("bench"), Port: r.Text("port"),
+			Tagged: yes("tagged"), TellsLoad: yes("tells_load"), FolderVariable: r.Text("folder_variable"),
 			microBatches: readMicroBatches(r.Text("micro_batch")),
 		}
 	})

@@ -8,6 +8,7 @@ import (
 	"tokcast/catalog"
 	"tokcast/estimator"
 	"tokcast/internal/forecast/report"
+	"tokcast/internal/runtime/runtimes"
 )
 
 // Faults that users reported against other tools; each test names its report.
@@ -131,7 +132,7 @@ func TestExpertsInRAMCutTheWait(t *testing.T) {
 func TestTheCommandsSettingsGiveTheSameForecast(t *testing.T) {
 	s := typed{GPU: "RTX 3060 12GB", Quant: "Q4_K_M", Context: "32k", KVType: "q8_0"}
 	x := forecast(t, "qwen3.6 35b", s)
-	words := strings.Fields(report.CommandFor(x).Line)
+	words := strings.Fields(runtimes.Command(x).Line)
 	after := func(flag string) string { return words[slices.Index(words, flag)+1] }
 	s.Context, s.GPULayers, s.CPUMoE, s.KVType = after("-c"), after("-ngl"), after("--n-cpu-moe"), after("-ctk")
 	if again := forecast(t, "qwen3.6 35b", s); again.Summary != x.Summary {

@@ -15,7 +15,7 @@ import (
 	"tokcast/internal/feature/installed"
 	"tokcast/internal/machine/speedtest"
 	"tokcast/internal/model/hub"
-	runtimes "tokcast/internal/runtime"
+	"tokcast/internal/runtime/runtimes"
 )
 
 func main() {
@@ -35,7 +35,7 @@ func run(args []string) (status int) {
 	// Nearly all that a short run allocates is the catalog, which stays in use.
 	debug.SetGCPercent(600)
 	return cli.Run(context.Background(), args, cli.World{
-		In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Store: store.Default(), SpeedTest: speedtest.Run, Runtimes: runtimes.Default(),
+		In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Store: store.Default(), SpeedTest: speedtest.Run, Runtimes: runtimes.LocalFinder(),
 		Hub:       *hub.FromEnv(os.Getenv),
 		Installed: installed.System(store.Default()),
 		Read:      func(ctx context.Context) cli.Readings { return hwdetect.Read(ctx) },

@@ -29,7 +29,7 @@ import (
 	"tokcast/internal/machine/speedtest"
 	"tokcast/internal/model/hub"
 	"tokcast/internal/model/library"
-	runtimes "tokcast/internal/runtime"
+	"tokcast/internal/runtime"
 )
 
 // World is what the commands can reach outside the program.
@@ -37,7 +37,7 @@ type World struct {
 	In       io.Reader
 	Out, Err io.Writer
 	// Runtimes finds the servers to measure.
-	Runtimes runtimes.Finder
+	Runtimes runtime.Finder
 	Store    store.Store
 	// Installed says where other programs keep models. The zero value looks nowhere.
 	Installed installed.Env
@@ -72,7 +72,7 @@ type program struct {
 
 	home      settings.Home
 	runs      *measure.Book
-	finder    runtimes.Finder
+	finder    runtime.Finder
 	library   *machines.Library
 	models    *library.Library
 	hub       *hub.Client

@@ -11,6 +11,7 @@ import (
 	"tokcast/internal/base/text"
 	"tokcast/internal/forecast/measured"
 	"tokcast/internal/forecast/report"
+	"tokcast/internal/runtime/runtimes"
 )
 
 // detail prints one estimate, with the parts of the window's detail pane.
@@ -223,7 +224,7 @@ func (d detail) measurements() {
 
 // command is never wrapped, so that it can be pasted.
 func (d detail) command() {
-	command := report.CommandFor(d.x)
+	command := runtimes.Command(d.x)
 	d.heading("Run it")
 	fmt.Fprintln(d.out, indent+text.Printable(command.Line))
 	for _, note := range command.Notes {

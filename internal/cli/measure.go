@@ -15,7 +15,7 @@ import (
 
 	"tokcast/internal/feature/measure"
 	"tokcast/internal/forecast/settings"
-	runtimes "tokcast/internal/runtime"
+	"tokcast/internal/runtime"
 )
 
 // measureFlags holds values as they were typed.
@@ -74,7 +74,7 @@ func addTold(cmd *cobra.Command, told *measure.Told) {
 	cmd.Flags().Lookup("flash-attn").NoOptDefVal = "on"
 }
 
-func (f *measureFlags) plan() (plan runtimes.Plan, err error) {
+func (f *measureFlags) plan() (plan runtime.Trial, err error) {
 	read := func(unit settings.Unit, name, text string, least, most float64) int {
 		if text == "" {
 			return 0
@@ -83,7 +83,7 @@ func (f *measureFlags) plan() (plan runtimes.Plan, err error) {
 		err = cmp.Or(err, wrong)
 		return int(n)
 	}
-	plan = runtimes.Plan{
+	plan = runtime.Trial{
 		Prompt: read(settings.Tokens, "prompt", f.prompt, 16, 1<<20), Answer: read(settings.Tokens, "answer", f.answer, 16, 4096),
 		Repeats:  read(settings.Count, "repeats", f.repeats, 1, 20),
 		Patience: time.Duration(read(settings.Seconds, "timeout", f.timeout, 1, 86400)) * time.Second,
@@ -98,18 +98,18 @@ func (p *program) timeModel(ctx context.Context, name string, f measureFlags) (n
 	}
 	servers, err := p.finder.Find(ctx, f.address)
 	if err != nil {
-		return none, failureUnless(errors.Is(err, runtimes.ErrAddress), err)
+		return none, failureUnless(errors.Is(err, runtime.ErrAddress), err)
 	}
-	offer, err := runtimes.Choose(servers, name)
+	offer, err := runtime.Choose(servers, name)
 	if err != nil {
-		return none, failureUnless(!errors.Is(err, runtimes.ErrNoModels), err)
+		return none, failureUnless(!errors.Is(err, runtime.ErrNoModels), err)
 	}
 	request := measure.Request{
 		Server: offer.Server, Model: offer.Model, Plan: plan, Told: f.Told,
 		OnBattery: func() bool { return p.readings().Now().OnBattery.Value },
 	}
 	stage := ""
-	e, err := p.runs.Measure(ctx, request, func(now runtimes.Progress) {
+	e, err := p.runs.Measure(ctx, request, func(now runtime.Progress) {
 		if stage == "" {
 			p.tell(fmt.Sprintf("timing %.100s on %.60s at %s; Ctrl+C cancels", offer.Model.Name, offer.Server.Title(), offer.Server.Address))
 		}

@@ -10,7 +10,8 @@ import (
 
 	"tokcast/internal/dev/replay"
 	"tokcast/internal/feature/measure"
-	runtimes "tokcast/internal/runtime"
+	"tokcast/internal/runtime"
+	"tokcast/internal/runtime/runtimes"
 )
 
 // desk runs commands on one store, with its own servers at the usual addresses.
@@ -24,7 +25,7 @@ func (d desk) expect(status int, in, line string, wanted ...string) string {
 	d.t.Helper()
 	var out, errOut bytes.Buffer
 	world := testWorld(strings.NewReader(in), &out, &errOut)
-	world.Store.Dir, world.Runtimes = d.dir, runtimes.Finder{Usual: d.usual}
+	world.Store.Dir, world.Runtimes = d.dir, runtimes.Finder(d.usual...)
 	got := Run(d.t.Context(), strings.Fields(line), world)
 	all := strings.Join(strings.Fields(out.String()+errOut.String()), " ")
 	if got != status || strings.ContainsRune(all, '\x1b') || slices.ContainsFunc(wanted, func(want string) bool { return !strings.Contains(all, want) }) {
@@ -74,7 +75,7 @@ func TestAnImportCalibratesUntilItIsForgotten(t *testing.T) {
 }
 
 func TestThePlotShowsOnePause(t *testing.T) {
-	gaps := slices.Repeat(runtimes.Gaps{0.02}, 400)
+	gaps := slices.Repeat(runtime.Gaps{0.02}, 400)
 	gaps[201] = 0.4
 	lines := strings.Split(gapPlot(gaps), "\n")
 	if want := "   400 ms │" + strings.Repeat(" ", 40) + "█"; lines[0] != want || width(lines[3]) != 91 {

@@ -10,7 +10,7 @@ import (
 	"tokcast/estimator"
 	"tokcast/internal/feature/measure"
 	"tokcast/internal/forecast/report"
-	runtimes "tokcast/internal/runtime"
+	"tokcast/internal/runtime"
 )
 
 func (p *program) printRun(e measure.Entry) error {
@@ -58,7 +58,7 @@ func nextStep(e *measure.Entry) string {
 }
 
 // gapPlot draws each column as high as its longest gap, so that no pause is averaged away.
-func gapPlot(gaps runtimes.Gaps) string {
+func gapPlot(gaps runtime.Gaps) string {
 	const mostColumns, height, steps = 80, 4, 8
 	columns := make([]estimator.Seconds, min(len(gaps), mostColumns))
 	for i, gap := range gaps {

@@ -8,6 +8,7 @@ import (
 	"tokcast/internal/forecast/report"
 	"tokcast/internal/forecast/settings"
 	"tokcast/internal/machine/machines"
+	"tokcast/internal/runtime/runtimes"
 )
 
 // moment gives the second answer. It is empty for any machine but this computer.
@@ -68,7 +69,7 @@ type estimateJSON struct {
 }
 
 func newEstimateJSON(x *estimator.Estimate, m moment) estimateJSON {
-	j := estimateJSON{EstimateJSON: report.NewEstimateJSON(x)}
+	j := estimateJSON{EstimateJSON: runtimes.EstimateJSON(x)}
 	if m.here != nil {
 		j.RightNow = report.NewNowJSON(m.here.Answer(x))
 	}

@@ -16,7 +16,7 @@ import (
 	"tokcast/internal/feature/installed"
 	"tokcast/internal/model/hub"
 	"tokcast/internal/model/synthetic"
-	runtimes "tokcast/internal/runtime"
+	"tokcast/internal/runtime/runtimes"
 )
 
 // sandbox is a user's computer in which every command has something to work on.
@@ -87,7 +87,7 @@ func (s sandbox) run(in string, args ...string) string {
 	world.Store.Dir = filepath.Join(s.home, "tokcast")
 	world.Installed = installed.Env{Home: s.home}
 	world.Hub = hub.Client{Endpoint: s.hub}
-	world.Runtimes = runtimes.Finder{Usual: []string{s.ollama}}
+	world.Runtimes = runtimes.Finder(s.ollama)
 	if status := Run(s.t.Context(), args, world); status != succeeded {
 		s.t.Errorf("%q: status %d: %s", args, status, &errOut)
 	}

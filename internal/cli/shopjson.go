@@ -6,6 +6,7 @@ import (
 	"tokcast/internal/feature/shop"
 	"tokcast/internal/forecast/report"
 	"tokcast/internal/machine/prices"
+	"tokcast/internal/runtime/runtimes"
 )
 
 type shopJSON struct {
@@ -73,7 +74,7 @@ func newShopJSON(r *shop.Result) shopJSON {
 func newOptionJSON(o shop.Option) optionJSON {
 	return optionJSON{
 		Name: o.Name, Kind: o.Kind, Price: ifKnown(o.Price.Total()), PriceBasis: o.Price.Basis(),
-		Power: ifKnown(o.Power.Total()), PowerBasis: o.Power.Basis(), BestBuy: o.BestBuy, Estimate: report.NewEstimateJSON(o.Estimate),
+		Power: ifKnown(o.Power.Total()), PowerBasis: o.Power.Basis(), BestBuy: o.BestBuy, Estimate: runtimes.EstimateJSON(o.Estimate),
 	}
 }
 

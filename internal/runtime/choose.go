@@ -1,4 +1,4 @@
-package runtimes
+package runtime
 
 import (
 	"errors"

@@ -1,4 +1,4 @@
-package runtimes
+package runtime
 
 import (
 	"bytes"
@@ -17,17 +17,19 @@ import (
 // mostReply limits a reply, or one line of a stream.
 const mostReply = 16 << 20
 
-var errUnreachable = errors.New("nothing answers there")
+// ErrUnreachable marks an address at which nothing listens.
+var ErrUnreachable = errors.New("nothing answers there")
 
-// client talks to one address, with no proxy and no redirects.
-type client struct {
+// Client talks to one address, with no proxy and no redirects.
+type Client struct {
 	base, key string
 	http      http.Client
-	now       func() time.Time
+	// Now times the tokens.
+	Now func() time.Time
 }
 
-func newClient(base, key string) *client {
-	return &client{base, key, http.Client{
+func newClient(base, key string) *Client {
+	return &Client{base, key, http.Client{
 		// Compression would hold tokens back.
 		Transport:     &http.Transport{DisableKeepAlives: true, DisableCompression: true},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -35,7 +37,7 @@ func newClient(base, key string) *client {
 }
 
 // open posts the body, or gets the path where there is none.
-func (c *client) open(ctx context.Context, path string, body map[string]any) (io.ReadCloser, error) {
+func (c *Client) open(ctx context.Context, path string, body map[string]any) (io.ReadCloser, error) {
 	method, data := http.MethodGet, []byte(nil)
 	if body != nil {
 		method = http.MethodPost
@@ -62,7 +64,7 @@ func (c *client) open(ctx context.Context, path string, body map[string]any) (io
 
 func unanswered(err error) error {
 	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" {
-		return fmt.Errorf("%w (%w)", errUnreachable, op.Err)
+		return fmt.Errorf("%w (%w)", ErrUnreachable, op.Err)
 	}
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
@@ -71,7 +73,7 @@ func unanswered(err error) error {
 }
 
 func refusal(response *http.Response) error {
-	var reply struct{ Error complaint }
+	var reply struct{ Error Complaint }
 	_ = json.NewDecoder(io.LimitReader(response.Body, mostReply)).Decode(&reply)
 	switch status := response.StatusCode; {
 	case status == http.StatusUnauthorized:
@@ -79,34 +81,37 @@ func refusal(response *http.Response) error {
 	case status/100 == 3:
 		return fmt.Errorf("it redirects to %.80q, which is not followed; give that address if it is the one", response.Header.Get("Location"))
 	case reply.Error != "":
-		return reply.Error.err()
+		return reply.Error.Err()
 	}
 	return fmt.Errorf("it replies with HTTP status %d", response.StatusCode)
 }
 
-// complaint is a server's error: a string from Ollama, and an object from the others.
-type complaint string
+// Complaint is a server's error: a string from Ollama, and an object from the others.
+type Complaint string
 
-func (c *complaint) UnmarshalJSON(data []byte) error {
+// UnmarshalJSON implements json.Unmarshaler.
+func (c *Complaint) UnmarshalJSON(data []byte) error {
 	var object struct{ Message string }
 	if json.Unmarshal(data, &object) != nil {
 		return json.Unmarshal(data, (*string)(c))
 	}
-	*c = complaint(object.Message)
+	*c = Complaint(object.Message)
 	return nil
 }
 
-func (c complaint) err() error {
+// Err is nil where there is no complaint.
+func (c Complaint) Err() error {
 	if c == "" {
 		return nil
 	}
 	return fmt.Errorf("it says %.300q", string(c))
 }
 
-func nonsense(data []byte) error { return fmt.Errorf("its reply is not understood: %.60q", data) }
+// Nonsense is the error for a reply that cannot be read.
+func Nonsense(data []byte) error { return fmt.Errorf("its reply is not understood: %.60q", data) }
 
-// ask decodes a whole reply.
-func ask[T any](ctx context.Context, c *client, path string, body map[string]any) (reply T, err error) {
+// Ask decodes a whole reply.
+func Ask[T any](ctx context.Context, c *Client, path string, body map[string]any) (reply T, err error) {
 	r, err := c.open(ctx, path, body)
 	if err != nil {
 		return reply, err
@@ -117,7 +122,7 @@ func ask[T any](ctx context.Context, c *client, path string, body map[string]any
 		return reply, cmp.Or(context.Cause(ctx), fmt.Errorf("it broke off its reply (%w)", err))
 	}
 	if json.Unmarshal(data, &reply) != nil {
-		return reply, nonsense(data)
+		return reply, Nonsense(data)
 	}
 	return reply, nil
 }

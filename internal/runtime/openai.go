@@ -1,4 +1,4 @@
-package runtimes
+package runtime
 
 import (
 	"context"
@@ -7,13 +7,14 @@ import (
 	"slices"
 
 	"tokcast/catalog"
+	"tokcast/estimator"
 )
 
-// openAI follows OpenAI's chat completions, and LM Studio's /api/v0 where a server has it.
-type openAI struct{}
+// OpenAI follows OpenAI's chat completions. A runtime embeds it for what its own API lacks.
+type OpenAI struct{}
 
-// listedModel is an entry of a list of models, with what llama-server and LM Studio add.
-type listedModel struct {
+// ListedModel is an entry of a list of models, with what llama-server and LM Studio add.
+type ListedModel struct {
 	ID   string
 	Meta struct {
 		Size   catalog.Bytes
@@ -28,34 +29,30 @@ type listedModel struct {
 	Context                   int    `json:"loaded_context_length"`
 }
 
-func listModels(ctx context.Context, c *client, path string) ([]listedModel, error) {
-	reply, err := ask[struct{ Data []json.RawMessage }](ctx, c, path, nil)
+// ListModels reads a list in OpenAI's form, without the embedding models.
+func ListModels(ctx context.Context, c *Client, path string) ([]ListedModel, error) {
+	reply, err := Ask[struct{ Data []json.RawMessage }](ctx, c, path, nil)
 	if err == nil && reply.Data == nil {
 		err = errors.New("it lists no models")
 	}
-	listed := make([]listedModel, len(reply.Data))
+	listed := make([]ListedModel, len(reply.Data))
 	for i, entry := range reply.Data {
 		_ = json.Unmarshal(entry, &listed[i]) // another server may use a key in another way
 	}
-	return slices.DeleteFunc(listed, func(m listedModel) bool { return m.ID == "" || m.Type == "embeddings" }), err
+	return slices.DeleteFunc(listed, func(m ListedModel) bool { return m.ID == "" || m.Type == "embeddings" }), err
 }
 
-const lmStudioModels = "/api/v0/models"
-
-func (openAI) greet(ctx context.Context, s *Server) (err error) {
-	s.Kind = LMStudio
-	listed, _ := listModels(ctx, s.client, lmStudioModels)
-	if len(listed) == 0 || listed[0].State == "" {
-		s.Kind = Compatible
-		listed, err = listModels(ctx, s.client, "/v1/models")
-	}
+// Greet implements API.
+func (OpenAI) Greet(ctx context.Context, s *Server) error {
+	listed, err := ListModels(ctx, s.Client, "/v1/models")
 	for _, m := range listed {
-		s.Models = append(s.Models, Model{Name: m.ID, Quant: m.Quantization, MLX: m.Format == "mlx", Loaded: m.State == "loaded"})
+		s.Models = append(s.Models, Model{Name: m.ID, Quant: m.Quantization, Loaded: m.State == "loaded"})
 	}
 	return err
 }
 
-func (openAI) request(model, prompt string, answer int, _ Plan) (string, map[string]any) {
+// Request implements API.
+func (OpenAI) Request(model, prompt string, answer int, _ Trial) (string, map[string]any) {
 	return "/v1/chat/completions", map[string]any{
 		"model": model, "messages": []map[string]string{{"role": "user", "content": prompt}},
 		"max_tokens": answer, "stream": true, "stream_options": map[string]bool{"include_usage": true},
@@ -68,7 +65,7 @@ type drafts struct {
 }
 
 type chatChunk struct {
-	Error   complaint
+	Error   Complaint
 	Choices []struct {
 		Delta struct {
 			Content, Reasoning string
@@ -85,37 +82,50 @@ type chatChunk struct {
 		} `json:"prompt_tokens_details"`
 	}
 	Stats   drafts
-	Timings *llamaTimings
+	Timings *LlamaTimings
 }
 
-func (openAI) decode(line []byte) (e event, err error) {
+// Decode implements API.
+func (OpenAI) Decode(line []byte) (e Event, err error) {
 	if string(line) == "[DONE]" {
-		return event{finished: true, last: true}, nil
+		return Event{Finished: true, Last: true}, nil
 	}
 	var chunk chatChunk
 	switch err := json.Unmarshal(line, &chunk); {
 	case chunk.Error != "":
-		return e, chunk.Error.err()
+		return e, chunk.Error.Err()
 	case err != nil || (chunk.Choices == nil && chunk.Usage == nil):
-		return e, nonsense(line)
+		return e, Nonsense(line)
 	}
 	for _, choice := range chunk.Choices {
-		e.token, e.finished = choice.Delta.Content+choice.Delta.Reasoning+choice.Delta.ReasoningContent != "", choice.Finish != ""
+		e.Token, e.Finished = choice.Delta.Content+choice.Delta.Reasoning+choice.Delta.ReasoningContent != "", choice.Finish != ""
 	}
-	if e.account = chunk.Timings.account(); e.account == nil && chunk.Usage != nil {
+	e.Account = chunk.Timings.Account()
+	if e.Account == nil && chunk.Usage != nil {
 		u := chunk.Usage
-		e.account = &account{cached: u.Details.Cached, prompt: u.Prompt - u.Details.Cached, answer: u.Answer, speculative: u.Drafted > 0}
+		e.Account = &Account{Cached: u.Details.Cached, Prompt: u.Prompt - u.Details.Cached, Answer: u.Answer, Speculative: u.Drafted > 0}
 	}
-	e.speculative = chunk.Stats.Drafted > 0
+	e.Speculative = chunk.Stats.Drafted > 0
 	return e, nil
 }
 
-func (openAI) inspect(ctx context.Context, c *client, r *Result) {
-	if r.Kind != LMStudio {
-		return
+// Inspect implements API. OpenAI's tells nothing of a model's settings.
+func (OpenAI) Inspect(context.Context, *Client, *Result) {}
+
+// LlamaTimings are llama-server's figures, which servers that are built on it add to OpenAI's API.
+type LlamaTimings struct {
+	Cached  int                       `json:"cache_n"`
+	Prompt  int                       `json:"prompt_n"`
+	Answer  int                       `json:"predicted_n"`
+	Prefill estimator.TokensPerSecond `json:"prompt_per_second"`
+	Decode  estimator.TokensPerSecond `json:"predicted_per_second"`
+	Drafted int                       `json:"draft_n"`
+}
+
+// Account is nil where there are no timings.
+func (t *LlamaTimings) Account() *Account {
+	if t == nil {
+		return nil
 	}
-	listed, _ := listModels(ctx, c, lmStudioModels)
-	if i := slices.IndexFunc(listed, func(m listedModel) bool { return m.ID == r.Model.Name }); i >= 0 {
-		r.Setup.Context = listed[i].Context
-	}
+	return &Account{Cached: t.Cached, Prompt: t.Prompt, Answer: t.Answer, Prefill: t.Prefill, Decode: t.Decode, Speculative: t.Drafted > 0}
 }

@@ -1,4 +1,4 @@
-package runtimes
+package runtime
 
 import (
 	"math/rand/v2"

@@ -1,4 +1,4 @@
-package runtimes
+package runtime
 
 import (
 	"errors"
@@ -13,11 +13,11 @@ import (
 
 // Result is a timed run: what ran, how, and how fast.
 type Result struct {
-	Kind    Kind   `json:"kind"`
-	Version string `json:"version,omitempty"`
-	Model   Model  `json:"model"`
-	Setup   Setup  `json:"setup,omitzero"`
-	Timing  Timing `json:"timing"`
+	Program Program `json:"kind"`
+	Version string  `json:"version,omitempty"`
+	Model   Model   `json:"model"`
+	Setup   Setup   `json:"setup,omitzero"`
+	Timing  Timing  `json:"timing"`
 }
 
 // Setup is what a runtime told of its settings. The rest is zero or nil.
@@ -37,8 +37,8 @@ type Setup struct {
 	Unusual string `json:"unusual,omitempty"`
 }
 
-// set takes a setting under any of llama.cpp's names for it, and ignores others.
-func (s *Setup) set(name, value string) (err error) {
+// Set takes a setting under any of llama.cpp's names for it, and ignores others.
+func (s *Setup) Set(name, value string) (err error) {
 	switch name = strings.ReplaceAll(strings.TrimLeft(name, "-"), "-", "_"); name {
 	case "ngl", "n_gpu_layers", "gpu_layers":
 		var layers int
@@ -115,22 +115,24 @@ func (t *Timing) Check() error {
 	return nil
 }
 
-func rate(tokens int, took estimator.Seconds) estimator.TokensPerSecond {
+// Rate is 0 where no time is known.
+func Rate(tokens int, took estimator.Seconds) estimator.TokensPerSecond {
 	if took == 0 {
 		return 0
 	}
 	return estimator.TokensPerSecond(float64(tokens) / float64(took))
 }
 
-// paramCount reads "8.03 B" or "494.03M", and gives 0 for anything else.
-func paramCount(text string) int64 {
-	return int64(math.Round(scaled(text, map[string]float64{"M": 1e6, "B": 1e9, "T": 1e12})))
+// ParamCount reads "8.03 B" or "494.03M", and gives 0 for anything else.
+func ParamCount(text string) int64 {
+	return int64(math.Round(Scaled(text, map[string]float64{"M": 1e6, "B": 1e9, "T": 1e12})))
 }
 
-func scaled(text string, units map[string]float64) float64 {
+// Scaled reads a number that ends in one of the units, and gives 0 for anything else.
+func Scaled(text string, units map[string]float64) float64 {
 	for unit, worth := range units {
 		if digits, ok := strings.CutSuffix(text, unit); ok {
-			if n, err := decimal(digits); err == nil && n > 0 && n < 1e5 {
+			if n, err := Decimal(digits); err == nil && n > 0 && n < 1e5 {
 				return n * worth
 			}
 		}
@@ -138,8 +140,8 @@ func scaled(text string, units map[string]float64) float64 {
 	return 0
 }
 
-// decimal also reads the comma that llama-bench prints in some locales. It never groups thousands.
-func decimal(text string) (float64, error) {
+// Decimal also reads the comma that llama-bench prints in some locales. It never groups thousands.
+func Decimal(text string) (float64, error) {
 	text = strings.TrimSpace(text)
 	if whole, part, ok := strings.Cut(text, ","); ok && len(part) <= 2 {
 		text = whole + "." + part

@@ -1,6 +1,4 @@
-// Package runtimes times a model on a running Ollama, llama-server or other
-// OpenAI-compatible server, and reads the results of llama-bench.
-package runtimes
+package runtime
 
 import (
 	"context"
@@ -17,11 +15,7 @@ import (
 	"tokcast/catalog"
 )
 
-// Kind is the program that a run was timed on.
-type Kind string
 
-// The kinds. Compatible is any other server with OpenAI's API.
-const (
 	Ollama      Kind = "Ollama"
 	LlamaServer Kind = "llama-server"
 	LMStudio    Kind = "LM Studio"
@@ -31,7 +25,7 @@ const (
 
 // Server is a runtime that answered.
 type Server struct {
-	Kind Kind
+	Program Program
 	// Version is empty where the server does not say.
 	Version string
 	// Address is a URL without a closing slash.
@@ -40,8 +34,8 @@ type Server struct {
 	Remote bool
 	Models []Model
 
-	client  *client
-	dialect dialect
+	Client *Client
+	api API
 }
 
 // Model is one that a server offers. What the server does not say is zero.
@@ -58,29 +52,17 @@ type Model struct {
 	Loaded bool `json:"-"`
 }
 
-// dialect is what differs between the kinds of server.
-type dialect interface {
-	// greet fills in the server, or fails if it is of another kind.
-	greet(ctx context.Context, s *Server) error
-	// request is the path and JSON body that ask for a streamed answer.
-	request(model, prompt string, answer int, plan Plan) (path string, body map[string]any)
-	decode(line []byte) (event, error)
-	// inspect adds what the server tells of a model once it is loaded.
-	inspect(ctx context.Context, c *client, r *Result)
-}
 
-// Finder finds servers. The zero Finder tries only an address that it is given.
+// Finder finds servers. Without Usual, it tries only an address that it is given.
 type Finder struct {
+	// Runtimes are those that it tells apart. Any other server is taken for one with OpenAI's API.
+	Runtimes []Runtime
 	// Usual are the addresses tried where none is typed.
 	Usual []string
 	// Key, if any, is sent to a typed address alone.
 	Key string
 }
 
-// Default tries the usual ports of Ollama, llama-server and LM Studio on loopback.
-func Default() Finder {
-	return Finder{[]string{"127.0.0.1:11434", "127.0.0.1:8080", "127.0.0.1:1234"}, os.Getenv("TOKCAST_API_KEY")}
-}
 
 // ErrAddress marks text that is no address.
 var ErrAddress = errors.New("is no address; write it like localhost:8080 or http://192.168.1.5:11434")
@@ -88,8 +70,9 @@ var ErrAddress = errors.New("is no address; write it like localhost:8080 or http
 // Find gives the server at the typed address or, where that is empty, those at
 // the usual ones. It gives at least one, or an error.
 func (f Finder) Find(ctx context.Context, typed string) ([]*Server, error) {
-	if typed = strings.TrimSpace(typed); typed != "" {
-		s, err := connect(ctx, typed, f.Key)
+	typed = strings.TrimSpace(typed)
+	if typed != "" {
+		s, err := f.connect(ctx, typed, f.Key)
 		if err != nil {
 			return nil, err
 		}
@@ -98,15 +81,16 @@ func (f Finder) Find(ctx context.Context, typed string) ([]*Server, error) {
 	servers, errs := make([]*Server, len(f.Usual)), make([]error, len(f.Usual))
 	var all sync.WaitGroup
 	for i, address := range f.Usual {
-		all.Go(func() { servers[i], errs[i] = connect(ctx, address, "") })
+		all.Go(func() { servers[i], errs[i] = f.connect(ctx, address, "") })
 	}
 	all.Wait()
-	if servers = slices.DeleteFunc(servers, func(s *Server) bool { return s == nil }); len(servers) > 0 {
+	servers = slices.DeleteFunc(servers, func(s *Server) bool { return s == nil })
+	if len(servers) > 0 {
 		return servers, nil
 	}
-	problem := "no runtime answers at the usual addresses (" + strings.Join(f.Usual, ", ") + "); start Ollama, llama-server or LM Studio's server, or give an address"
+	problem := "no runtime answers at the usual addresses (" + strings.Join(f.Usual, ", ") + "); start one, or give an address"
 	for _, err := range errs {
-		if !errors.Is(err, errUnreachable) {
+		if !errors.Is(err, ErrUnreachable) {
 			problem += "; " + err.Error()
 		}
 	}
@@ -115,7 +99,7 @@ func (f Finder) Find(ctx context.Context, typed string) ([]*Server, error) {
 
 const greetingPatience = 5 * time.Second
 
-func connect(ctx context.Context, address, key string) (*Server, error) {
+func (f Finder) connect(ctx context.Context, address, key string) (*Server, error) {
 	base, err := parseAddress(address)
 	if err != nil {
 		return nil, err
@@ -123,13 +107,18 @@ func connect(ctx context.Context, address, key string) (*Server, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, greetingPatience, fmt.Errorf("it sent no reply in %v", greetingPatience))
 	defer cancel()
 	c := newClient(base.String(), key)
-	// The first two speak OpenAI's API as well, but tell more in their own.
-	for _, d := range []dialect{ollama{}, llamaServer{}, openAI{}} {
-		s := &Server{Address: c.base, Remote: !loopback(base.Hostname()), client: c, dialect: d}
-		if err = d.greet(ctx, s); err == nil {
+	// Most runtimes speak OpenAI's API as well, but tell more in their own.
+	var servers []*Server
+	for _, r := range f.Runtimes {
+		servers = append(servers, &Server{Program: Program{Runtime: r.ID()}, api: r})
+	}
+	for _, s := range append(servers, &Server{api: OpenAI{}}) {
+		s.Address, s.Remote, s.Client = c.base, !loopback(base.Hostname()), c
+		err = s.api.Greet(ctx, s)
+		if err == nil {
 			return s, nil
 		}
-		if errors.Is(err, errUnreachable) || ctx.Err() != nil {
+		if errors.Is(err, ErrUnreachable) || ctx.Err() != nil {
 			return nil, fmt.Errorf("%s: %w", c.base, err)
 		}
 	}
@@ -163,4 +152,4 @@ func loopback(host string) bool {
 }
 
 // Title names the server: "Ollama 0.24.0".
-func (s *Server) Title() string { return strings.TrimSpace(string(s.Kind) + " " + s.Version) }
+func (s *Server) Title() string { return strings.TrimSpace(s.Program.String() + " " + s.Version) }

@@ -1,4 +1,4 @@
-package runtimes
+package runtime
 
 import (
 	"bufio"
@@ -12,43 +12,43 @@ import (
 	"tokcast/estimator"
 )
 
-// event is one line of a streamed answer.
-type event struct {
-	token, speculative bool
-	// finished says that the answer is whole, and last that nothing follows.
-	finished, last bool
-	account        *account
+// Event is one line of a streamed answer.
+type Event struct {
+	Token, Speculative bool
+	// Finished says that the answer is whole, and Last that nothing follows.
+	Finished, Last bool
+	Account        *Account
 }
 
-// account is what a server says of one answer. What it does not say is zero.
-type account struct {
-	cached, prompt, answer int
-	prefill, decode        estimator.TokensPerSecond
-	load                   estimator.Seconds
-	speculative            bool
+// Account is what a server says of one answer. What it does not say is zero.
+type Account struct {
+	Cached, Prompt, Answer int
+	Prefill, Decode        estimator.TokensPerSecond
+	Load                   estimator.Seconds
+	Speculative            bool
 }
 
 // sample is one answer.
 type sample struct {
-	account
+	Account
 	// arrivals are the times of its tokens, from the request.
 	arrivals []estimator.Seconds
 }
 
-// Without Plan.Patience, a first token may wait for a large model to load.
+// Without Trial.Patience, a first token may wait for a large model to load.
 const firstTokenPatience, nextTokenPatience = 5 * time.Minute, 30 * time.Second
 
 var errStalled = errors.New("stalled")
 
 // generate streams one answer, and calls arrived with the count of its tokens so far.
-func (s *Server) generate(ctx context.Context, model, prompt string, answer int, plan Plan, arrived func(int)) (sample, error) {
+func (s *Server) generate(ctx context.Context, model, prompt string, answer int, trial Trial, arrived func(int)) (sample, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	patience := cmp.Or(plan.Patience, firstTokenPatience)
+	patience := cmp.Or(trial.Patience, firstTokenPatience)
 	watchdog := time.AfterFunc(patience, func() { cancel(errStalled) })
 	defer watchdog.Stop()
-	got, err := s.stream(ctx, model, prompt, answer, plan, func(tokens int) {
-		patience = cmp.Or(plan.Patience, nextTokenPatience)
+	got, err := s.stream(ctx, model, prompt, answer, trial, func(tokens int) {
+		patience = cmp.Or(trial.Patience, nextTokenPatience)
 		watchdog.Reset(patience)
 		arrived(tokens)
 	})
@@ -61,10 +61,10 @@ func (s *Server) generate(ctx context.Context, model, prompt string, answer int,
 	return got, nil
 }
 
-func (s *Server) stream(ctx context.Context, model, prompt string, answer int, plan Plan, arrived func(int)) (got sample, err error) {
-	path, body := s.dialect.request(model, prompt, answer, plan)
-	start := s.client.now()
-	r, err := s.client.open(ctx, path, body)
+func (s *Server) stream(ctx context.Context, model, prompt string, answer int, trial Trial, arrived func(int)) (got sample, err error) {
+	path, body := s.api.Request(model, prompt, answer, trial)
+	start := s.Client.Now()
+	r, err := s.Client.open(ctx, path, body)
 	if err != nil {
 		return got, err
 	}
@@ -76,23 +76,24 @@ func (s *Server) stream(ctx context.Context, model, prompt string, answer int, p
 		if len(line) == 0 {
 			continue
 		}
-		e, err := s.dialect.decode(line)
+		e, err := s.api.Decode(line)
 		if err != nil {
 			return got, err
 		}
-		if e.token {
-			got.arrivals = append(got.arrivals, estimator.Seconds(s.client.now().Sub(start).Seconds()))
+		if e.Token {
+			got.arrivals = append(got.arrivals, estimator.Seconds(s.Client.Now().Sub(start).Seconds()))
 			arrived(len(got.arrivals))
 		}
-		speculative := got.speculative || e.speculative
-		if e.account != nil {
-			got.account = *e.account
+		speculative := got.Speculative || e.Speculative
+		if e.Account != nil {
+			got.Account = *e.Account
 		}
-		got.speculative = got.speculative || speculative
+		got.Speculative = got.Speculative || speculative
 		if len(got.arrivals) > 2*answer+fewestTokens {
 			return got, fmt.Errorf("it writes on past the %d tokens that were asked for", answer)
 		}
-		if finished = finished || e.finished; e.last {
+		finished = finished || e.Finished
+		if e.Last {
 			break
 		}
 	}

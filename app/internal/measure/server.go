@@ -17,14 +17,14 @@ import (
 	"tokcast/internal/base/text"
 	"tokcast/internal/feature/measure"
 	"tokcast/internal/forecast/report"
-	runtimes "tokcast/internal/runtime"
+	"tokcast/internal/runtime"
 )
 
 // server finds the running servers, and times one of their models.
 type server struct {
 	panel        *Panel
 	search, task state.Task
-	offers       []runtimes.Offer
+	offers       []runtime.Offer
 	// searched is the address that the offers are from.
 	searched string
 
@@ -80,7 +80,7 @@ func (s *server) find() {
 	st := s.panel.state
 	s.offers, s.searched = nil, s.address.Text
 	s.tell("Looking for servers…", nil)
-	var servers []*runtimes.Server
+	var servers []*runtime.Server
 	typed := s.searched
 	s.search.Start(st, func(ctx context.Context) (err error) {
 		servers, err = st.Servers.Find(ctx, typed)
@@ -90,10 +90,10 @@ func (s *server) find() {
 		for _, server := range servers {
 			titles = append(titles, text.Printable(server.Title()))
 		}
-		if s.offers = runtimes.Offers(servers); err == nil && len(s.offers) == 0 {
+		if s.offers = runtime.Offers(servers); err == nil && len(s.offers) == 0 {
 			err = fmt.Errorf("no model is on offer at %s; download or load one there first", strings.Join(titles, " or "))
 		}
-		s.table.SetRows(len(s.offers), max(slices.IndexFunc(s.offers, func(o runtimes.Offer) bool { return !o.Model.Cloud }), 0))
+		s.table.SetRows(len(s.offers), max(slices.IndexFunc(s.offers, func(o runtime.Offer) bool { return !o.Model.Cloud }), 0))
 		s.tell("", err)
 	})
 }
@@ -150,10 +150,10 @@ func (s *server) measure() {
 }
 
 // progressInSteps redraws seldom, since drawing takes cores from the model.
-func (s *server) progressInSteps(model string) func(runtimes.Progress) {
+func (s *server) progressInSteps(model string) func(runtime.Progress) {
 	const step = 0.05
-	var last runtimes.Progress
-	return func(now runtimes.Progress) {
+	var last runtime.Progress
+	return func(now runtime.Progress) {
 		if now.Stage == last.Stage && now.Fraction < last.Fraction+step {
 			return
 		}

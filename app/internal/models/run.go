@@ -15,6 +15,7 @@ import (
 	"tokcast/estimator"
 	"tokcast/internal/forecast/report"
 	"tokcast/internal/forecast/settings"
+	"tokcast/internal/runtime/runtimes"
 )
 
 // run gives the command that runs the model as it was forecast.
@@ -67,7 +68,7 @@ func (r *run) show(result *state.Result) {
 		}
 	}
 	r.runtime.Mark(slices.Index(r.runtimes, x.Options.Runtime.Facts()))
-	command := report.CommandFor(x)
+	command := runtimes.Command(x)
 	for _, it := range r.state.Inventory().Of(x.Model) {
 		if isFile(x.Model, it) && it.Quant.Name == x.Quant.Name {
 			command = result.Forecast(it).Command
@@ -89,9 +90,9 @@ func (r *run) offerSurer(result *state.Result, command report.Command) {
 	var other *estimator.Estimate
 	x, why := result.Estimate, "has nothing to fill in"
 	if command.Incomplete {
-		other = report.NearestComplete(x, everyQuant(result))
+		other = runtimes.NearestComplete(x, everyQuant(result))
 	} else if x.Model.GGUFRepo != "" && strings.Contains(command.Line, x.Model.GGUFRepo) && unseen(x) {
-		other, why = report.NearestComplete(x, slices.DeleteFunc(everyQuant(result), unseen)), "is known to be there"
+		other, why = runtimes.NearestComplete(x, slices.DeleteFunc(everyQuant(result), unseen)), "is known to be there"
 	}
 	if widgets.ShowIf(r.instead, other != nil); other == nil {
 		return

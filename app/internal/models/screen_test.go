@@ -21,6 +21,7 @@ import (
 	"tokcast/internal/forecast/measured"
 	"tokcast/internal/forecast/report"
 	"tokcast/internal/forecast/settings"
+	"tokcast/internal/runtime/runtimes"
 )
 
 type fixture struct {
@@ -349,7 +350,7 @@ func TestCopiesTheCommandOfEachRuntime(t *testing.T) {
 		apptest.Tap(t, f.detail.run.runtime, runtime[0])
 		apptest.Tap(t, f.detail.run.copy, "Copy")
 		copied := fyne.CurrentApp().Clipboard().Content()
-		if copied != report.CommandFor(f.estimate()).Line || !strings.Contains(copied, runtime[1]) || f.estimate().Model != model {
+		if copied != runtimes.Command(f.estimate()).Line || !strings.Contains(copied, runtime[1]) || f.estimate().Model != model {
 			t.Errorf("%s copied %q", runtime[0], copied)
 		}
 	}

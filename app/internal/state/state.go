@@ -17,7 +17,7 @@ import (
 	"tokcast/internal/machine/machines"
 	"tokcast/internal/model/hub"
 	"tokcast/internal/model/library"
-	runtimes "tokcast/internal/runtime"
+	"tokcast/internal/runtime"
 )
 
 // State is the shared state. The zero value waits for SetDetected, stores
@@ -33,7 +33,7 @@ type State struct {
 	// and Servers where to look for runtimes.
 	Folders installed.Env
 	Hub     hub.Client
-	Servers runtimes.Finder
+	Servers runtime.Finder
 
 	typed     settings.Settings
 	detected  atomic.Pointer[catalog.Machine]

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"tokcast/catalog"
 )
 
 // Name is what the detected machine is called.
@@ -19,7 +21,11 @@ const BatteryWarning = "This computer is on battery, and may run far slower than
 // downloads. Unless told otherwise, each keeps them under the home folder.
 func ModelFolder() string {
 	home, _ := os.UserHomeDir()
-	set := cmp.Or(os.Getenv("OLLAMA_MODELS"), os.Getenv("LLAMA_CACHE"), os.Getenv("HF_HUB_CACHE"), os.Getenv("HF_HOME"))
+	set := ""
+	for _, runtime := range catalog.Runtimes() {
+		set = cmp.Or(set, os.Getenv(runtime.FolderVariable))
+	}
+	set = cmp.Or(set, os.Getenv("HF_HUB_CACHE"), os.Getenv("HF_HOME"))
 	folder := cmp.Or(TypedPath(set, home), home, ".")
 	for {
 		if _, err := os.Stat(folder); err == nil || filepath.Dir(folder) == folder {

@@ -1,4 +1,4 @@
-// Package text makes text from files, servers and users safe to show.
+// Package text reads text from files, and makes foreign text safe to show.
 package text
 
 import (
@@ -15,3 +15,6 @@ func Printable(foreign string) string {
 		return r
 	}, foreign)
 }
+
+// IsPrintable reports whether text can be shown as it is.
+func IsPrintable(foreign string) bool { return Printable(foreign) == foreign }

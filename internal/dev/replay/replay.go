@@ -2,6 +2,7 @@
 package replay
 
 import (
+	"embed"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -51,4 +52,16 @@ func (s *Server) Requests(path string) []string {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	return s.requests[path]
+}
+
+//go:embed recordings
+var recordings embed.FS
+
+// Recording is what a real runtime replied. `make e2e PARTS=record` writes these.
+func Recording(t testing.TB, name string) string {
+	data, err := recordings.ReadFile("recordings/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
 }

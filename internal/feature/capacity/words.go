@@ -1,6 +1,7 @@
 package capacity
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -8,6 +9,8 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"tokcast/internal/forecast/report"
+	"tokcast/internal/runtime"
+	"tokcast/internal/runtime/runtimes"
 )
 
 // Percent writes a share. It rounds down, so that only all is 100%.
@@ -217,23 +220,13 @@ func (p *Plan) Warnings() (warnings []string) {
 
 // Command starts a server as it was simulated.
 func (p *Plan) Command() report.Command {
-	c, server := report.CommandFor(p.Shared), &p.Scenario.Server
-	if !p.Shared.Runtime.Schedules {
-		return c
+	launch, server := runtime.Launch{Estimate: p.Shared}, &p.Scenario.Server
+	if p.Shared.Runtime.Schedules {
+		launch.Batching = &runtime.Batching{Chunk: cmp.Or(server.Chunk, p.Shared.Context), Fixed: server.Scheduler == FixedBatches, Forgets: server.CachedConversations == 0}
 	}
-	if chunk := server.Chunk; chunk == 0 {
-		c.Line += fmt.Sprintf(" -b %d", p.Shared.Context)
-	} else if chunk != max(UsualChunk, p.Shared.Options.MicroBatch) {
-		c.Line += fmt.Sprintf(" -b %d", chunk)
-	}
-	if server.Scheduler == FixedBatches {
-		c.Line += " --no-cont-batching"
-	}
-	if server.CachedConversations == 0 {
-		c.Line += " --no-cache-prompt"
-	}
+	plan := runtimes.Plan(launch)
 	if p.Scenario.Replicas > 1 {
-		c.Notes = append(c.Notes, "Run it on each replica, behind a load balancer of your own.")
+		plan.Note("Run it on each replica, behind a load balancer of your own.")
 	}
-	return c
+	return plan.Command()
 }

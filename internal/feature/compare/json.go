@@ -1,6 +1,9 @@
 package compare
 
-import "tokcast/internal/forecast/report"
+import (
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/runtime/runtimes"
+)
 
 // JSON is a comparison as programs read it. Null stands for what is unknown.
 type JSON struct {
@@ -54,7 +57,7 @@ func (c *Comparison) JSON() (j JSON) {
 		}
 		for _, round := range c.Rounds {
 			x := round.Results[i]
-			machine.Estimates = append(machine.Estimates, estimateJSON{report.NewEstimateJSON(x.Estimate), x.SpeedPerPrice(), x.Energy()})
+			machine.Estimates = append(machine.Estimates, estimateJSON{runtimes.EstimateJSON(x.Estimate), x.SpeedPerPrice(), x.Energy()})
 		}
 		j.Machines = append(j.Machines, machine)
 	}

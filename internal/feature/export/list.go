@@ -9,6 +9,7 @@ import (
 	"tokcast/estimator"
 	"tokcast/internal/feature/compare"
 	"tokcast/internal/forecast/report"
+	"tokcast/internal/runtime/runtimes"
 )
 
 // List prepares rows of an estimator's ranking, in their order.
@@ -59,7 +60,7 @@ func listRow(x *estimator.Estimate) []string {
 func listJSON(s stamp, estimates []*estimator.Estimate) ([]byte, error) {
 	models := make([]report.EstimateJSON, len(estimates))
 	for i, x := range estimates {
-		models[i] = report.NewEstimateJSON(x)
+		models[i] = runtimes.EstimateJSON(x)
 	}
 	return indented(struct {
 		stamp

@@ -13,7 +13,9 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/internal/base/store"
+	"tokcast/internal/base/text"
 	"tokcast/internal/model/modelfile"
+	"tokcast/internal/runtime"
 )
 
 const (
@@ -44,9 +46,9 @@ type cacheEntry struct {
 }
 
 func openCache(s store.Store) *cache {
-	c := &cache{path: under(s.Dir, cacheName), used: map[string]cacheEntry{}}
-	text, err := readText(c.path, mostCacheMB)
-	if err != nil || json.Unmarshal(text, &c.saved) != nil || c.saved.Build != build() {
+	c := &cache{path: runtime.Under(s.Dir, cacheName), used: map[string]cacheEntry{}}
+	data, err := text.ReadFile(c.path, mostCacheMB)
+	if err != nil || json.Unmarshal(data, &c.saved) != nil || c.saved.Build != build() {
 		c.saved = cacheFile{Build: build()}
 	}
 	return c
@@ -61,7 +63,7 @@ func (c *candidate) key() string {
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%q\n", c.Name)
 	for _, f := range files {
-		fmt.Fprintf(hash, "%q %d %d\n", f.path, f.info.Size(), f.info.ModTime().UnixNano())
+		fmt.Fprintf(hash, "%q %d %d\n", f.Path, f.Info.Size(), f.Info.ModTime().UnixNano())
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
@@ -74,14 +76,16 @@ func (c *cache) model(candidate *candidate) (*catalog.Model, error) {
 		if ofTheSystem(err) {
 			return nil, err // it may pass while the file stays the same
 		}
-		if entry, c.changed = (cacheEntry{Model: model}), true; err != nil {
-			_, entry.Skipped = errors.AsType[skip](err)
+		entry, c.changed = cacheEntry{Model: model}, true
+		if err != nil {
+			entry.Skipped = runtime.IsNoLocalModel(err)
 			entry.Model, entry.Refusal = nil, err.Error()
 		}
 	}
-	switch c.used[key] = entry; {
+	c.used[key] = entry
+	switch {
 	case entry.Skipped:
-		return nil, skip(entry.Refusal)
+		return nil, runtime.NoLocalModel(entry.Refusal)
 	case entry.Refusal != "":
 		return nil, errors.New(entry.Refusal)
 	}
@@ -96,7 +100,7 @@ func (c *cache) save(complete bool) {
 	if c.path == "" || (!c.changed && len(c.used) == len(c.saved.Entries)) {
 		return
 	}
-	text, err := json.Marshal(cacheFile{c.saved.Build, c.used})
+	data, err := json.Marshal(cacheFile{c.saved.Build, c.used})
 	if err != nil || os.MkdirAll(filepath.Dir(c.path), 0o700) != nil {
 		return
 	}
@@ -105,7 +109,7 @@ func (c *cache) save(complete bool) {
 		return
 	}
 	defer os.Remove(draft.Name())
-	_, err = draft.Write(text)
+	_, err = draft.Write(data)
 	if errors.Join(err, draft.Close()) == nil {
 		_ = os.Rename(draft.Name(), c.path)
 	}

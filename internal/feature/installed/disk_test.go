@@ -14,6 +14,7 @@ import (
 	"tokcast/catalog"
 	"tokcast/internal/base/store"
 	"tokcast/internal/model/synthetic"
+	"tokcast/internal/runtime"
 )
 
 const snapshot = ".cache/huggingface/hub/models--unsloth--Qwen3-8B-GGUF/snapshots/abc/"
@@ -27,7 +28,7 @@ type disk struct {
 
 func newDisk(t testing.TB) *disk {
 	d := &disk{TB: t, variables: map[string]string{}}
-	d.Env = Env{Home: filepath.Join(t.TempDir(), "Иван Ü"), OS: "linux", Store: store.Store{Dir: t.TempDir()}}
+	d.Env = Env{Computer: runtime.Computer{Home: filepath.Join(t.TempDir(), "Иван Ü"), OS: "linux"}, Store: store.Store{Dir: t.TempDir()}}
 	d.Getenv = func(name string) string { return d.variables[name] }
 	return d
 }
@@ -48,7 +49,7 @@ func (d *disk) check(err error) {
 
 // at makes the folder of a path in the home folder.
 func (d *disk) at(name string) string {
-	path := under(d.Home, name)
+	path := runtime.Under(d.Home, name)
 	d.check(os.MkdirAll(filepath.Dir(path), 0o700))
 	return path
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"tokcast/internal/model/modelfile"
+	"tokcast/internal/runtime"
 )
 
 var errUnfinished = errors.New("its download is not finished")
@@ -25,12 +26,12 @@ func ignored(name string) bool {
 
 // findFiles searches a folder of GGUF files and safetensors folders, in whatever layout.
 func (f *finder) findFiles() {
-	f.walkFrom(f.Dir, func(dir string, files []file) {
-		var weights, projectors, tensors []file
+	f.walkFrom(f.Path, func(dir string, files []runtime.File) {
+		var weights, projectors, tensors []runtime.File
 		for _, file := range files {
-			switch name := strings.ToLower(file.info.Name()); {
-			case unfinishedName.MatchString(file.info.Name()):
-				f.problem(f.repo(dir), file.path, errUnfinished)
+			switch name := strings.ToLower(file.Info.Name()); {
+			case unfinishedName.MatchString(file.Info.Name()):
+				f.problem(f.repo(dir), file.Path, errUnfinished)
 			case strings.HasSuffix(name, ".safetensors"):
 				tensors = append(tensors, file)
 			case !strings.HasSuffix(name, ".gguf"):
@@ -44,8 +45,8 @@ func (f *finder) findFiles() {
 			f.addGGUF(shards, projectors)
 		}
 		if info, err := os.Stat(filepath.Join(dir, configName)); err == nil && len(tensors) > 0 {
-			source := Source{f.Tool, f.folderName(dir), dir}
-			f.candidates = append(f.candidates, &candidate{Source: source, repo: f.repo(dir), weights: tensors, config: &file{filepath.Join(dir, configName), info}})
+			source := f.source(f.folderName(dir), dir)
+			f.candidates = append(f.candidates, &candidate{Source: source, repo: f.repo(dir), weights: tensors, config: &runtime.File{Path: filepath.Join(dir, configName), Info: info}})
 		}
 	})
 }
@@ -53,34 +54,34 @@ func (f *finder) findFiles() {
 // flatName is OWNER_REPOSITORY_FILE, as llama.cpp named its downloads before March 2026.
 var flatName = regexp.MustCompile(`(?i)^([^_]+)_(.+?-GGUF)_`)
 
-func (f *finder) addGGUF(shards, projectors []file) {
+func (f *finder) addGGUF(shards, projectors []runtime.File) {
 	first := shards[0]
-	name := shardSuffix.ReplaceAllString(first.info.Name(), ".gguf")
-	repo := f.repo(filepath.Dir(first.path))
-	source := Source{f.Tool, strings.TrimPrefix(repo+"/"+name, "/"), first.path}
+	name := shardSuffix.ReplaceAllString(first.Info.Name(), ".gguf")
+	repo := f.repo(filepath.Dir(first.Path))
+	source := f.source(strings.TrimPrefix(repo+"/"+name, "/"), first.Path)
 	if match := flatName.FindStringSubmatch(name); match != nil && repo == "" {
 		repo = match[1] + "/" + match[2]
 	}
-	if match := shardSuffix.FindStringSubmatch(first.path); match != nil {
+	if match := shardSuffix.FindStringSubmatch(first.Path); match != nil {
 		if count, _ := strconv.Atoi(match[2]); len(shards) < count {
 			f.inventory.leaveOut(source, fmt.Errorf("shards are missing: %d of its %d are there", len(shards), count))
 			return
 		}
 	}
-	f.candidates = append(f.candidates, &candidate{Source: source, repo: repo, weights: shards, projectors: projectorFor(first, projectors, f.repo(filepath.Dir(first.path)) != "")})
+	f.candidates = append(f.candidates, &candidate{Source: source, repo: repo, weights: shards, projectors: projectorFor(first, projectors, f.repo(filepath.Dir(first.Path)) != "")})
 }
 
 // projectorFor picks the smallest projector of a repository's folder. In a
 // folder shared by many models, a projector must begin as the model's name does.
-func projectorFor(weights file, projectors []file, oneModel bool) []file {
-	var found []file
+func projectorFor(weights runtime.File, projectors []runtime.File, oneModel bool) []runtime.File {
+	var found []runtime.File
 	for _, p := range projectors {
-		owner, _, _ := strings.Cut(strings.ToLower(p.info.Name()), "mmproj")
-		if !oneModel && (owner == "" || !strings.HasPrefix(strings.ToLower(weights.info.Name()), strings.TrimRight(owner, "-_."))) {
+		owner, _, _ := strings.Cut(strings.ToLower(p.Info.Name()), "mmproj")
+		if !oneModel && (owner == "" || !strings.HasPrefix(strings.ToLower(weights.Info.Name()), strings.TrimRight(owner, "-_."))) {
 			continue
 		}
-		if found == nil || p.info.Size() < found[0].info.Size() {
-			found = []file{p}
+		if found == nil || p.Info.Size() < found[0].Info.Size() {
+			found = []runtime.File{p}
 		}
 	}
 	return found
@@ -89,10 +90,10 @@ func projectorFor(weights file, projectors []file, oneModel bool) []file {
 var shardSuffix = regexp.MustCompile(`(?i)-(\d{5})-of-(\d{5})\.gguf$`)
 
 // groupShards keeps the order of files that are sorted by name.
-func groupShards(files []file) (groups [][]file) {
+func groupShards(files []runtime.File) (groups [][]runtime.File) {
 	places := map[string]int{}
 	for _, f := range files {
-		set := shardSuffix.ReplaceAllString(f.info.Name(), "-of-$2")
+		set := shardSuffix.ReplaceAllString(f.Info.Name(), "-of-$2")
 		if _, seen := places[set]; !seen {
 			places[set], groups = len(groups), append(groups, nil)
 		}
@@ -103,14 +104,14 @@ func groupShards(files []file) (groups [][]file) {
 
 // repo is the Hugging Face repository that a folder's place tells, or empty.
 func (f *finder) repo(dir string) string {
-	parts := strings.Split(filepath.ToSlash(strings.TrimPrefix(dir, f.Dir)), "/")
+	parts := strings.Split(filepath.ToSlash(strings.TrimPrefix(dir, f.Path)), "/")
 	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 	for _, part := range parts {
 		if name, ok := strings.CutPrefix(part, "models--"); ok {
 			return strings.Replace(name, "--", "/", 1)
 		}
 	}
-	if f.Tool == LMStudio && len(parts) >= 2 {
+	if f.ByRepository && len(parts) >= 2 {
 		return parts[0] + "/" + parts[1]
 	}
 	return ""

@@ -2,15 +2,13 @@ package installed
 
 import (
 	"cmp"
-	"strings"
-
-	"al.essio.dev/pkg/shellescape"
 
 	"tokcast/catalog"
 	"tokcast/estimator"
-	"tokcast/internal/base/text"
 	"tokcast/internal/forecast/report"
 	"tokcast/internal/forecast/settings"
+	"tokcast/internal/runtime"
+	"tokcast/internal/runtime/runtimes"
 )
 
 // Forecast is how an installed file runs.
@@ -40,7 +38,7 @@ type ranker struct {
 }
 
 // NewForecaster checks the settings. Where they name no runtime, a model that
-// only Ollama has is forecast for Ollama.
+// is kept only under a runtime's tag is forecast for that runtime.
 func NewForecaster(s settings.Settings, home settings.Home) (*Forecaster, error) {
 	s.Quant, s.FileSize = "", ""
 	f := &Forecaster{s, home, map[string]*ranker{}}
@@ -53,9 +51,10 @@ func (f *Forecaster) Estimator() *estimator.Estimator {
 	return f.runtimes[f.settings.Runtime].Estimator
 }
 
-func (f *Forecaster) rankerFor(runtime catalog.Runtime) (*ranker, error) {
+func (f *Forecaster) rankerFor(id catalog.Runtime) (*ranker, error) {
 	s := f.settings
-	if s.Runtime = cmp.Or(s.Runtime, string(runtime)); f.runtimes[s.Runtime] == nil {
+	s.Runtime = cmp.Or(s.Runtime, string(id))
+	if f.runtimes[s.Runtime] == nil {
 		e, err := s.Estimator(f.home)
 		if err != nil {
 			return nil, err
@@ -68,10 +67,10 @@ func (f *Forecaster) rankerFor(runtime catalog.Runtime) (*ranker, error) {
 // Forecast forecasts one item, with its real size and shape.
 func (f *Forecaster) Forecast(it *Item) Forecast {
 	r := f.runtimes[f.settings.Runtime]
-	if tools := it.Tools(); len(tools) == 1 && tools[0] == Ollama {
-		// Settings that only llama.cpp has keep the forecast with llama.cpp.
-		if ollama, err := f.rankerFor("ollama"); err == nil {
-			r = ollama
+	if it.onlyTagged() {
+		// Settings that its own runtime lacks keep the forecast with the default one.
+		if own, err := f.rankerFor(it.Sources[0].Runtime); err == nil {
+			r = own
 		}
 	}
 	x, err := r.Estimate(it.Model, it.Quant)
@@ -81,20 +80,23 @@ func (f *Forecaster) Forecast(it *Item) Forecast {
 	if r.ranking == nil {
 		r.ranking = new(r.Rank(catalog.Models()))
 	}
-	return Forecast{Item: it, Estimate: x, Command: it.command(x), Better: better(it, &x.Summary, r.ranking)}
+	return Forecast{Item: it, Estimate: x, Command: it.Plan(x).Command(), Better: better(it, &x.Summary, r.ranking)}
 }
 
-// command adds what only the item knows: an MLX folder's path, and what may not load.
-func (it *Item) command(x *estimator.Estimate) report.Command {
-	c := report.CommandFor(x)
-	switch folder := it.Sources[0].Path; {
-	case it.Quant.Format != catalog.GGUF && text.Printable(folder) == folder:
-		flags := c.Line[strings.LastIndex(c.Line, " --max-kv-size "):]
-		c = report.Command{Line: "mlx_lm.chat --model " + shellescape.Quote(folder) + flags, Notes: c.Notes[1:]}
-	case it.Safetensors && it.Quant.Format == catalog.GGUF:
-		c.Notes = append(c.Notes, "These are safetensors files. The forecast is for the GGUF file that llama.cpp's convert_hf_to_gguf.py makes of them.")
-	case len(it.Tools()) == 1 && it.Tag() != "" && x.Options.Runtime == "llama.cpp":
-		c.Notes = append(c.Notes, "Ollama made this file, and llama.cpp cannot load all of Ollama's files.")
+func (it *Item) onlyTagged() bool { return len(it.Tools()) == 1 && it.Sources[0].tagged() }
+
+// Plan runs the files that are there, and says what may not load.
+func (it *Item) Plan(x *estimator.Estimate) runtime.Plan {
+	launch, own := runtime.Launch{Estimate: x}, it.Sources[0]
+	if it.Safetensors {
+		launch.Folder = own.Path
 	}
-	return c
+	plan := runtimes.Plan(launch)
+	switch {
+	case it.Safetensors && it.Quant.Format == catalog.GGUF:
+		plan.Note("These are safetensors files. The forecast is for the GGUF file that llama.cpp's convert_hf_to_gguf.py makes of them.")
+	case it.onlyTagged() && x.Runtime.ID != own.Runtime:
+		plan.Note("%s made this file, and %s cannot load all of %[1]s's files.", own.Tool, x.Runtime.Title)
+	}
+	return plan
 }

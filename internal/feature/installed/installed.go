@@ -13,13 +13,11 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/internal/base/text"
+	"tokcast/internal/runtime"
+	"tokcast/internal/runtime/runtimes"
 )
 
-// Tool is a program that keeps models, under the name that people know.
-type Tool string
 
-// The tools. llama.cpp downloads into the Hugging Face cache too.
-const (
 	Ollama      Tool = "Ollama"
 	LMStudio    Tool = "LM Studio"
 	LlamaCpp    Tool = "llama.cpp"
@@ -28,12 +26,16 @@ const (
 
 // Source is where one tool has a model. Its text comes from the disk as it is.
 type Source struct {
-	Tool Tool `json:"tool"`
+	// Runtime is empty for the Hugging Face cache, and Tool is the title of either.
+	Runtime catalog.Runtime `json:"-"`
+	Tool string `json:"tool"`
 	// Name is Ollama's tag, or else the repository and the file.
 	Name string `json:"name"`
 	// Path is the GGUF file or its first shard, or a folder of safetensors files.
 	Path string `json:"path"`
 }
+
+func (s Source) tagged() bool { return s.Runtime != "" && s.Runtime.Facts().Tagged }
 
 // Item is one model on disk, however many tools share it.
 type Item struct {
@@ -59,7 +61,7 @@ func (it *Item) Name() string { return text.Printable(it.Sources[0].Name) }
 func (it *Item) Title() string { return text.Printable(cmp.Or(it.Tag(), it.Model.Name)) }
 
 // Tools lists its tools, each once.
-func (it *Item) Tools() (tools []Tool) {
+func (it *Item) Tools() (tools []string) {
 	for _, s := range it.Sources {
 		tools = append(tools, s.Tool)
 	}
@@ -67,17 +69,11 @@ func (it *Item) Tools() (tools []Tool) {
 }
 
 // ToolNames lists its tools for people: "Ollama, LM Studio".
-func (it *Item) ToolNames() string {
-	var names []string
-	for _, tool := range it.Tools() {
-		names = append(names, string(tool))
-	}
-	return strings.Join(names, ", ")
-}
+func (it *Item) ToolNames() string { return strings.Join(it.Tools(), ", ") }
 
 // Tag is its name in Ollama, or empty.
 func (it *Item) Tag() string {
-	if first := it.Sources[0]; first.Tool == Ollama {
+	if first := it.Sources[0]; first.tagged() {
 		return first.Name
 	}
 	return ""
@@ -91,13 +87,10 @@ type Problem struct {
 
 // String is one line, safe to print.
 func (p Problem) String() string {
-	return text.Printable(string(p.Tool) + ", " + cmp.Or(p.Name, p.Path) + ": " + p.Cause)
+	return text.Printable(p.Tool + ", " + cmp.Or(p.Name, p.Path) + ": " + p.Cause)
 }
 
-// skip is why something that is in order is not listed.
-type skip string
 
-func (s skip) Error() string { return string(s) }
 
 // Inventory is what a scan found. It does not change afterwards.
 type Inventory struct {
@@ -112,7 +105,7 @@ type Inventory struct {
 }
 
 func (inv *Inventory) leaveOut(source Source, err error) {
-	if _, sound := errors.AsType[skip](err); sound {
+	if runtime.IsNoLocalModel(err) {
 		inv.Skipped = append(inv.Skipped, Problem{source, err.Error()})
 	} else {
 		inv.Problems = append(inv.Problems, Problem{source, cause(err)})
@@ -123,9 +116,9 @@ func (inv *Inventory) leaveOut(source Source, err error) {
 type candidate struct {
 	Source
 	repo                string
-	weights, projectors []file
+	weights, projectors []runtime.File
 	// config is set for a folder of safetensors files.
-	config *file
+	config *runtime.File
 	// adapted marks weights that Ollama changes with a LoRA adapter.
 	adapted bool
 }
@@ -133,12 +126,13 @@ type candidate struct {
 // Scan searches the tools' folders. It waits for the disk, so a window calls it
 // in the background. Once the context ends, it returns what it has.
 func Scan(ctx context.Context, env Env) *Inventory {
-	inv := &Inventory{Searched: env.places(), byModel: map[string][]*Item{}}
+	inv := &Inventory{byModel: map[string][]*Item{}}
 	var candidates []*candidate
-	for _, place := range inv.Searched {
-		f := &finder{Place: place, ctx: ctx, inventory: inv}
-		if place.Tool == Ollama {
-			f.findOllama()
+	for _, folder := range runtimes.Folders(env.Computer) {
+		inv.Searched = append(inv.Searched, Place{folder.Title(), folder.Path})
+		f := &finder{Folder: folder, ctx: ctx, inventory: inv}
+		if folder.Tags != nil {
+			f.findTags()
 		} else {
 			f.findFiles()
 		}
@@ -162,9 +156,9 @@ func sameTargets(candidates []*candidate) (groups [][]*candidate) {
 	}
 	alike := map[likeness][]int{}
 	for _, c := range candidates {
-		info := c.weights[0].info
+		info := c.weights[0].Info
 		key := likeness{info.Size(), info.ModTime().UnixNano(), c.adapted}
-		if i := slices.IndexFunc(alike[key], func(g int) bool { return os.SameFile(groups[g][0].weights[0].info, info) }); i >= 0 {
+		if i := slices.IndexFunc(alike[key], func(g int) bool { return os.SameFile(groups[g][0].weights[0].Info, info) }); i >= 0 {
 			groups[alike[key][i]] = append(groups[alike[key][i]], c)
 		} else {
 			alike[key], groups = append(alike[key], len(groups)), append(groups, []*candidate{c})

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"tokcast/internal/runtime/runtimes"
 )
 
 func TestScanFindsEveryTool(t *testing.T) {
@@ -112,8 +114,8 @@ func wantCauses(t *testing.T, got []Problem, want map[string]string) {
 func TestPlacesFollowTheToolsSettings(t *testing.T) {
 	d := newDisk(t)
 	dirs := func() (dirs []string) {
-		for _, place := range d.places() {
-			dirs = append(dirs, filepath.ToSlash(must(filepath.Rel(d.Home, place.Dir))))
+		for _, place := range runtimes.Folders(d.Computer) {
+			dirs = append(dirs, filepath.ToSlash(must(filepath.Rel(d.Home, place.Path))))
 		}
 		return dirs
 	}
@@ -127,7 +129,7 @@ func TestPlacesFollowTheToolsSettings(t *testing.T) {
 	if diff := cmp.Diff([]string{"o", "big disk", ".cache/lm-studio/models", "local/llama.cpp", "hf/hub"}, dirs()); diff != "" {
 		t.Error(diff)
 	}
-	if places := (Env{}).places(); places != nil {
+	if places := runtimes.Folders(Env{}.Computer); places != nil {
 		t.Errorf("the zero Env looks in %v", places)
 	}
 }
@@ -171,18 +173,6 @@ func TestScanCanBeCancelled(t *testing.T) {
 	if inv := Scan(ctx, d.Env); len(inv.Items) > 0 {
 		t.Errorf("found %q", describe(inv))
 	}
-}
-
-func FuzzManifest(f *testing.F) {
-	f.Add(`{"config": {"digest": "sha256:../x"}, "layers": [{"mediaType": "application/vnd.ollama.image.model", "digest": "sha256:` + strings.Repeat("a", 64) + `", "size": 1}]}`)
-	f.Fuzz(func(t *testing.T, text string) {
-		m, err := parseManifest([]byte(text))
-		for _, l := range append(m.layers("model"), m.Config) {
-			if blob := l.blob(); err == nil && blob != "" && (len(blob) != len("sha256-")+64 || strings.ContainsAny(blob, `/\.`)) {
-				t.Errorf("a digest became the path %q", blob)
-			}
-		}
-	})
 }
 
 // BenchmarkThousandFiles lists 1,000 GGUF files. The goal is two seconds once cached.

@@ -12,6 +12,7 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/internal/model/modelfile"
+	"tokcast/internal/runtime"
 )
 
 // build tells this program's file from that of any other build.
@@ -32,12 +33,12 @@ func readModel(c *candidate) (*catalog.Model, error) {
 		return readFolder(c)
 	}
 	name := c.repo
-	if c.Tool == Ollama {
+	if c.tagged() {
 		name = c.Name
 	}
 	var paths []string
 	for _, f := range slices.Concat(c.weights, c.projectors) {
-		paths = append(paths, f.path)
+		paths = append(paths, f.Path)
 	}
 	model, err := modelfile.OpenGGUF(name, paths...)
 	if err != nil && len(c.projectors) > 0 {
@@ -49,13 +50,13 @@ func readModel(c *candidate) (*catalog.Model, error) {
 	}
 	cause := strings.TrimPrefix(err.Error(), c.Path+": ")
 	if strings.Contains(cause, "not a model") || strings.Contains(cause, "token by token") {
-		return nil, skip(cause)
+		return nil, runtime.NoLocalModel(cause)
 	}
 	return nil, errors.New(cause)
 }
 
-// ollamaName admits what can stand in a Modelfile as it is.
-var ollamaName = regexp.MustCompile(`^\w[\w./:-]*$`)
+// plainTag admits what can stand in a Modelfile as it is.
+var plainTag = regexp.MustCompile(`^\w[\w./:-]*$`)
 
 func newItem(group []*candidate, read *catalog.Model) (*Item, error) {
 	model, source := *read, *read.Source
@@ -69,7 +70,7 @@ func newItem(group []*candidate, read *catalog.Model) (*Item, error) {
 	quants := model.Quants()
 	i := slices.IndexFunc(quants, func(q *catalog.Quant) bool { return model.PublishedSize(q) > 0 })
 	if i < 0 {
-		return nil, skip("Tokcast does not forecast this model in its encoding")
+		return nil, runtime.NoLocalModel("Tokcast does not forecast this model in its encoding")
 	}
 	quant := quants[i]
 	it := &Item{Model: &model, Quant: quant, Size: model.PublishedSize(quant), Projector: source.Projector, Safetensors: group[0].config != nil}
@@ -83,7 +84,7 @@ func newItem(group []*candidate, read *catalog.Model) (*Item, error) {
 	} else {
 		model.ID = source.Path // no other model may have its id
 	}
-	if tag := it.Tag(); ollamaName.MatchString(tag) {
+	if tag := it.Tag(); plainTag.MatchString(tag) {
 		model.Ollama, model.OllamaTags = tag, map[string]string{quant.Name: tag}
 	}
 	return it, nil

@@ -15,7 +15,9 @@ import (
 	"slices"
 
 	"tokcast/catalog"
+	"tokcast/internal/base/text"
 	"tokcast/internal/model/modelfile"
+	"tokcast/internal/runtime"
 )
 
 const (
@@ -27,15 +29,15 @@ const (
 
 // readFolder reads a model in safetensors files, as transformers and MLX keep it.
 func readFolder(c *candidate) (*catalog.Model, error) {
-	text, err := readText(c.config.path, mostJSONMB)
+	data, err := text.ReadFile(c.config.Path, mostJSONMB)
 	if err != nil {
 		return nil, err
 	}
-	model, err := modelfile.FromConfig(mlxSuffix.ReplaceAllString(c.Name, ""), bytes.NewReader(text))
+	model, err := modelfile.FromConfig(mlxSuffix.ReplaceAllString(c.Name, ""), bytes.NewReader(data))
 	if err != nil {
-		return nil, skip(fmt.Sprintf("its config.json is of no language model that can be forecast: %v", err))
+		return nil, runtime.NoLocalModel(fmt.Sprintf("its config.json is of no language model that can be forecast: %v", err))
 	}
-	quant, err := folderQuant(text)
+	quant, err := folderQuant(data)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +50,7 @@ func readFolder(c *candidate) (*catalog.Model, error) {
 		if err := checkWhole(f); err != nil {
 			return nil, err
 		}
-		model.Files[quant] += catalog.Bytes(f.info.Size())
+		model.Files[quant] += catalog.Bytes(f.Info.Size())
 	}
 	model.Source.Path, model.GGUFRepo, model.Ollama, model.OllamaTags = c.Path, "", "", nil
 	return model, nil
@@ -58,20 +60,20 @@ func readFolder(c *candidate) (*catalog.Model, error) {
 var mlxSuffix = regexp.MustCompile(`(?i)-\d-?bit(-dwq)?`)
 
 // indexedFiles leaves out a second copy of the weights, which Mistral's repositories have.
-func indexedFiles(c *candidate) ([]file, error) {
-	text, err := readText(filepath.Join(c.Path, indexName), mostTensorListMB)
+func indexedFiles(c *candidate) ([]runtime.File, error) {
+	data, err := text.ReadFile(filepath.Join(c.Path, indexName), mostTensorListMB)
 	if errors.Is(err, fs.ErrNotExist) {
 		return unindexedFiles(c.weights)
 	}
 	var index struct {
 		WeightMap map[string]string `json:"weight_map"`
 	}
-	if err != nil || json.Unmarshal(text, &index) != nil || len(index.WeightMap) == 0 {
+	if err != nil || json.Unmarshal(data, &index) != nil || len(index.WeightMap) == 0 {
 		return nil, fmt.Errorf("its %s cannot be read", indexName)
 	}
-	var files []file
+	var files []runtime.File
 	for _, name := range slices.Compact(slices.Sorted(maps.Values(index.WeightMap))) {
-		if i := slices.IndexFunc(c.weights, func(f file) bool { return f.info.Name() == name }); i >= 0 {
+		if i := slices.IndexFunc(c.weights, func(f file) bool { return f.Info.Name() == name }); i >= 0 {
 			files = append(files, c.weights[i])
 		} else if len(files) > 0 {
 			return nil, fmt.Errorf("the shard %.100s is missing", name)
@@ -83,15 +85,15 @@ func indexedFiles(c *candidate) ([]file, error) {
 	return files, nil
 }
 
-func unindexedFiles(files []file) ([]file, error) {
+func unindexedFiles(files []runtime.File) ([]runtime.File, error) {
 	for _, f := range files {
-		if f.info.Name() == "model.safetensors" {
-			return []file{f}, nil
+		if f.Info.Name() == "model.safetensors" {
+			return []runtime.File{f}, nil
 		}
 	}
 	for _, f := range files {
 		var shard, count int
-		if _, err := fmt.Sscanf(f.info.Name(), "model-%d-of-%d", &shard, &count); err == nil && len(files) < count {
+		if _, err := fmt.Sscanf(f.Info.Name(), "model-%d-of-%d", &shard, &count); err == nil && len(files) < count {
 			return nil, fmt.Errorf("shards are missing: %d of its %d are there", len(files), count)
 		}
 	}
@@ -101,7 +103,7 @@ func unindexedFiles(files []file) ([]file, error) {
 // checkWhole compares a file's size with its header: a length in eight bytes,
 // then JSON that gives each tensor's offsets.
 func checkWhole(f file) error {
-	r, err := os.Open(f.path)
+	r, err := os.Open(f.Path)
 	if err != nil {
 		return err
 	}
@@ -112,11 +114,11 @@ func checkWhole(f file) error {
 	}
 	if binary.Read(r, binary.LittleEndian, &length) != nil || length > mostTensorListMB*megabyte ||
 		json.NewDecoder(io.LimitReader(r, length)).Decode(&tensors) != nil {
-		return fmt.Errorf("%s holds no weights: it may be a Git LFS pointer, a web page or a cut-off download", f.info.Name())
+		return fmt.Errorf("%s holds no weights: it may be a Git LFS pointer, a web page or a cut-off download", f.Info.Name())
 	}
 	for _, t := range tensors {
-		if t.Offsets[1] > f.info.Size()-8-length {
-			return fmt.Errorf("the download of %s is cut off", f.info.Name())
+		if t.Offsets[1] > f.Info.Size()-8-length {
+			return fmt.Errorf("the download of %s is cut off", f.Info.Name())
 		}
 	}
 	return nil
@@ -138,13 +140,13 @@ func folderQuant(config []byte) (string, error) {
 	case c.MLX.Bits > 0:
 		name := fmt.Sprintf("MLX-%dBIT", c.MLX.Bits)
 		if _, err := catalog.FindQuant(name); err != nil {
-			return "", skip(fmt.Sprintf("Tokcast does not forecast MLX in %d bits", c.MLX.Bits))
+			return "", runtime.NoLocalModel(fmt.Sprintf("Tokcast does not forecast MLX in %d bits", c.MLX.Bits))
 		}
 		return name, nil
 	case c.Other.Method == "mxfp4":
 		return "MXFP4", nil
 	case c.Other.Method != "":
-		return "", skip(fmt.Sprintf("it is quantized with %.40s, for runtimes that Tokcast does not forecast", c.Other.Method))
+		return "", runtime.NoLocalModel(fmt.Sprintf("it is quantized with %.40s, for runtimes that Tokcast does not forecast", c.Other.Method))
 	}
 	return "BF16", nil
 }

@@ -4,15 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"syscall"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"tokcast/internal/runtime"
 )
 
 // Limits, well above what the tools make.
@@ -20,40 +18,36 @@ const (
 	mostDepth   = 16
 	mostEntries = 200_000
 	mostJSONMB  = 8
-	megabyte    = 1_000_000
 )
-
-// file is a regular file, after any links.
-type file struct {
-	path string
-	info fs.FileInfo
-}
 
 // finder gathers the candidates of one place.
 type finder struct {
-	Place
+	runtime.Folder
 	ctx        context.Context
 	inventory  *Inventory
 	candidates []*candidate
 	entries    int
 }
 
+func (f *finder) source(name, path string) Source { return Source{f.Owner, f.Title(), name, path} }
+
 func (f *finder) problem(name, path string, err error) {
-	f.inventory.Problems = append(f.inventory.Problems, Problem{Source{f.Tool, name, path}, cause(err)})
+	f.inventory.Problems = append(f.inventory.Problems, Problem{f.source(name, path), cause(err)})
 }
 
 // walk gives visit the files of each folder. It follows links, since people
 // link their tools' folders together. Above holds the folders that it is in.
-func (f *finder) walk(dir string, above []fs.FileInfo, visit func(dir string, files []file)) {
+func (f *finder) walk(dir string, above []fs.FileInfo, visit func(dir string, files []runtime.File)) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		f.problem("", dir, err)
 	}
-	if f.entries += len(entries); f.entries > mostEntries {
-		f.problem("", f.Dir, fmt.Errorf("it holds over %d files and folders; the rest were not searched", mostEntries))
+	f.entries += len(entries)
+	if f.entries > mostEntries {
+		f.problem("", f.Path, fmt.Errorf("it holds over %d files and folders; the rest were not searched", mostEntries))
 		return
 	}
-	var files []file
+	var files []runtime.File
 	for _, entry := range entries {
 		if f.entries > mostEntries || f.ctx.Err() != nil {
 			return
@@ -66,7 +60,7 @@ func (f *finder) walk(dir string, above []fs.FileInfo, visit func(dir string, fi
 		case err != nil:
 			f.problem("", path, err)
 		case info.Mode().IsRegular():
-			files = append(files, file{path, info})
+			files = append(files, runtime.File{Path: path, Info: info})
 		case !info.IsDir():
 		case slices.ContainsFunc(above, func(a fs.FileInfo) bool { return os.SameFile(a, info) }):
 			f.problem("", path, syscall.ELOOP)
@@ -80,10 +74,10 @@ func (f *finder) walk(dir string, above []fs.FileInfo, visit func(dir string, fi
 }
 
 // walkFrom says nothing of a folder that is not there.
-func (f *finder) walkFrom(dir string, visit func(dir string, files []file)) {
+func (f *finder) walkFrom(dir string, visit func(dir string, files []runtime.File)) {
 	switch info, err := os.Stat(dir); {
 	case errors.Is(err, fs.ErrNotExist):
-		if _, err := os.Readlink(f.Dir); err == nil && dir == f.Dir {
+		if _, err := os.Readlink(f.Path); err == nil && dir == f.Path {
 			f.problem("", dir, fs.ErrNotExist)
 		}
 	case err != nil:
@@ -108,22 +102,4 @@ func cause(err error) string {
 		return "it is a file where a folder should be"
 	}
 	return err.Error()
-}
-
-// readText reads a small file, with or without a byte-order mark.
-func readText(path string, mostMB int64) ([]byte, error) {
-	switch info, err := os.Stat(path); {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular(): // opening a pipe would wait for ever
-		return nil, errors.New("it is not a regular file")
-	case info.Size() > mostMB*megabyte:
-		return nil, fmt.Errorf("%s is over the limit of %d MB", info.Name(), mostMB)
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return io.ReadAll(transform.NewReader(io.LimitReader(f, mostMB*megabyte), unicode.BOMOverride(transform.Nop)))
 }

@@ -12,7 +12,7 @@ import (
 	"tokcast/estimator"
 	"tokcast/internal/base/store"
 	"tokcast/internal/forecast/settings"
-	runtimes "tokcast/internal/runtime"
+	"tokcast/internal/runtime"
 )
 
 // Run is a timed run, with all that it takes to forecast it again.
@@ -20,7 +20,7 @@ type Run struct {
 	// ID is never given to another run.
 	ID   int       `json:"id"`
 	When time.Time `json:"when"`
-	runtimes.Result
+	runtime.Result
 	// Subject is nil until the model is known.
 	Subject *Subject `json:"subject,omitempty"`
 	// Machine is the hardware as it was then, or nil where it is unknown.

@@ -7,7 +7,7 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/estimator"
-	runtimes "tokcast/internal/runtime"
+	"tokcast/internal/runtime"
 )
 
 // Only the latest runs count, which bounds the work at every start and follows
@@ -27,7 +27,7 @@ type lessons struct {
 // likeness is equal for repeats of one run.
 type likeness struct {
 	model, quant           string
-	kind                   runtimes.Kind
+	program                runtime.Program
 	fit                    estimator.Fit
 	cached, prompt, answer int
 }
@@ -51,7 +51,7 @@ func (b *Book) learn(c *contents) *lessons {
 			continue
 		}
 		t := &r.Timing
-		like := likeness{x.Model.ID, x.Quant.Name, r.Kind, x.Fit, scale(t.Cached), scale(t.Prompt), scale(t.Answer)}
+		like := likeness{x.Model.ID, x.Quant.Name, r.Program, x.Fit, scale(t.Cached), scale(t.Prompt), scale(t.Answer)}
 		if alike[like]++; alike[like] <= mostAlike {
 			l.ids, l.measurements = append(l.ids, r.ID), append(l.measurements, estimator.Measurement{Forecast: x, Prefill: t.Prefill, Decode: t.Decode})
 		}
@@ -90,7 +90,7 @@ func (r *Run) excluded(this *catalog.Machine) string {
 		return "no forecast covers its setting " + r.Setup.Unusual
 	case r.Subject == nil:
 		return "its model is not known"
-	case r.Timing.Prompt == 0 && r.Kind != runtimes.LlamaBench:
+	case r.Timing.Prompt == 0 && !r.Program.Bench:
 		return "the server did not count its tokens"
 	}
 	return ""

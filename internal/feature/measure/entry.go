@@ -9,7 +9,6 @@ import (
 	"tokcast/estimator"
 	"tokcast/internal/base/text"
 	"tokcast/internal/forecast/report"
-	runtimes "tokcast/internal/runtime"
 )
 
 // Entry is a run beside its forecasts.
@@ -77,7 +76,7 @@ func (e *Entry) Title() string {
 
 // Runtime names the program, with its version where that is known.
 func (e *Entry) Runtime() string {
-	return text.Printable(strings.TrimSpace(fmt.Sprintf("%s %.30s", e.Kind, e.Version)))
+	return text.Printable(strings.TrimSpace(fmt.Sprintf("%s %.30s", e.Program, e.Version)))
 }
 
 // Hardware sums up what it ran on.
@@ -96,7 +95,7 @@ func (e *Entry) Label() string {
 	context := "unknown"
 	if e.Setup.Context > 0 {
 		context = report.Context(e.Setup.Context)
-	} else if e.Kind == runtimes.LlamaBench {
+	} else if e.Program.Bench {
 		context = report.Context(e.Timing.Cached + e.Timing.Prompt + e.Timing.Answer)
 	}
 	return fmt.Sprintf("%s, %s context, on %s, with %s", e.Title(), context, e.Hardware(), e.Runtime())
@@ -137,7 +136,7 @@ func (e *Entry) Notes() (notes []string) {
 			notes = append(notes, text.Printable(words))
 		}
 	}
-	s, t, live := &e.Setup, &e.Timing, e.Kind != runtimes.LlamaBench
+	s, t, live := &e.Setup, &e.Timing, !e.Program.Bench
 	if e.Subject != nil {
 		note(e.Subject.Assumed != "", e.Subject.Assumed)
 	}
@@ -146,10 +145,11 @@ func (e *Entry) Notes() (notes []string) {
 		note(told, report.Placement(x))
 		note(!told, "The runtime does not tell where the model sits, so this is assumed: "+report.Placement(x))
 	}
+	tellsLoad := e.Program.Runtime.Facts().TellsLoad
 	const unsteady = 0.15
 	note(t.Variation > unsteady, "The repeats disagree; other programs may have been busy.")
-	note(live && t.Load == 0 && e.Kind == runtimes.Ollama, "The load time is unknown, since the model was loaded already.")
-	note(live && e.Kind != runtimes.Ollama, "The server does not tell how long the model took to load.")
+	note(live && t.Load == 0 && tellsLoad, "The load time is unknown, since the model was loaded already.")
+	note(live && !tellsLoad, "The server does not tell how long the model took to load.")
 	note(live && t.Prefill == 0, "The server does not count the prompt's tokens, so prefill is unknown.")
 	note(live && len(t.Gaps) == 0, "The server sends tokens in bundles, so the gaps between them are unknown.")
 	return notes

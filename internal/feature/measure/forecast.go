@@ -8,7 +8,7 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/estimator"
-	runtimes "tokcast/internal/runtime"
+	"tokcast/internal/runtime"
 )
 
 // forecast estimates a run that has a subject, with the lengths and settings that it had.
@@ -64,10 +64,10 @@ func (r *Run) options(quant *catalog.Quant) estimator.Options {
 	if s.GPUShare != nil && *s.GPUShare == 0 {
 		o.Backend = catalog.CPUOnly
 	}
-	if quant.Format != catalog.GGUF {
-		o.Runtime = quant.Format.Runtime().ID
-	} else if r.Kind == runtimes.Ollama {
-		o.Runtime = "ollama"
+	// A runtime that is built on another is forecast as that one, whose settings can all be given.
+	o.Runtime = quant.Format.Runtime().ID
+	if own := r.Program.Runtime.Facts(); own.Coefficients != "" && own.Loads(quant) {
+		o.Runtime = own.ID
 	}
 	return o
 }
@@ -90,7 +90,7 @@ func nearestShare(share float64, model *catalog.Model, place func(*estimator.Spl
 }
 
 // fill takes from typed options whatever the runtime did not tell.
-func fill(s *runtimes.Setup, typed estimator.Options, context int) {
+func fill(s *runtime.Setup, typed estimator.Options, context int) {
 	s.Context, s.Backend, s.Threads = cmp.Or(s.Context, context), cmp.Or(s.Backend, typed.Backend), cmp.Or(s.Threads, typed.Threads)
 	s.MicroBatch, s.CacheType = cmp.Or(s.MicroBatch, typed.MicroBatch), cmp.Or(s.CacheType, typed.CacheType)
 	s.NoFlashAttention = s.NoFlashAttention || typed.NoFlashAttention

@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"tokcast/catalog"
-	runtimes "tokcast/internal/runtime"
+	"tokcast/internal/runtime/llamabench"
 )
 
 // foreign says how a test is known to be from another computer, or is empty.
-func foreign(bench *runtimes.Bench, this *catalog.Machine) string {
+func foreign(bench *llamabench.Test, this *catalog.Machine) string {
 	const from = "it is from another computer, with "
 	// llama.cpp says only "CPU" where it cannot read the name.
 	if cpu, _, _ := strings.Cut(strings.TrimPrefix(bench.CPU, "Accelerate, "), ", "); cpu != "" && cpu != "CPU" && !sameCPU(bench.CPU, this.CPU.Name) {

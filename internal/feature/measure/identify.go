@@ -13,7 +13,7 @@ import (
 	"tokcast/estimator"
 	"tokcast/internal/forecast/settings"
 	"tokcast/internal/model/modelfile"
-	runtimes "tokcast/internal/runtime"
+	"tokcast/internal/runtime"
 )
 
 // Name says which model a run was of, and in what quantization where the runtime did not tell.
@@ -64,7 +64,7 @@ func (b *Book) identify(r *Run, told Told) *Subject {
 	}
 	names := []string{bareName(m.Path)}
 	// llama-bench's "llama 8B" names an architecture, and no model.
-	if r.Kind != runtimes.LlamaBench {
+	if !r.Program.Bench {
 		names = append(names, m.Name, bareName(m.Name))
 	}
 	for _, name := range names {
@@ -99,7 +99,7 @@ func listed(id string) *catalog.Model {
 
 func fromFile(r *Run) *Subject {
 	open := modelfile.Open
-	if r.Kind == runtimes.Ollama {
+	if r.Program.Runtime.Facts().Tagged {
 		open = func(blob string) (*catalog.Model, error) { return modelfile.OpenGGUF(r.Model.Name, blob) }
 	}
 	model, err := open(r.Model.Path)
@@ -124,7 +124,7 @@ func bareName(name string) string {
 }
 
 // subject is the model of that name, unless the runtime's figures rule it out.
-func (b *Book) subject(name string, m *runtimes.Model, typedQuant string) *Subject {
+func (b *Book) subject(name string, m *runtime.Model, typedQuant string) *Subject {
 	quant := cmp.Or(typedQuant, quantOf(m))
 	x, err := b.named(name, quant)
 	if err != nil || !agrees(x.Model, m) {
@@ -148,7 +148,7 @@ func (b *Book) subject(name string, m *runtimes.Model, typedQuant string) *Subje
 
 // quantOf is the catalog's name for what the runtime tells, or empty. A file's
 // name comes first, since only it tells a publisher's own mix.
-func quantOf(m *runtimes.Model) string {
+func quantOf(m *runtime.Model) string {
 	if m.MLX {
 		if q, err := catalog.FindQuant("MLX-" + m.Quant); err == nil {
 			return q.Name
@@ -175,7 +175,7 @@ func nearestQuant(model *catalog.Model, size catalog.Bytes) string {
 }
 
 // agrees allows for a vision tower, or a copy of a tied table, in the runtime's count.
-func agrees(model *catalog.Model, m *runtimes.Model) bool {
+func agrees(model *catalog.Model, m *runtime.Model) bool {
 	params, _ := model.Params()
 	ratio := float64(m.Params) / float64(params)
 	return m.Params == 0 || (ratio > 0.9 && ratio < 1.4)
@@ -183,7 +183,7 @@ func agrees(model *catalog.Model, m *runtimes.Model) bool {
 
 // byWeights finds a model with that count of weights, provided that all which have
 // it are of one shape. It prefers an original, in many quantizations, to its offspring.
-func byWeights(m *runtimes.Model) *catalog.Model {
+func byWeights(m *runtime.Model) *catalog.Model {
 	// A table prints two decimals.
 	slack := 6e6
 	if m.Params < 1e9 {

@@ -5,21 +5,22 @@ import (
 
 	"tokcast/estimator"
 	"tokcast/internal/forecast/report"
-	runtimes "tokcast/internal/runtime"
+	"tokcast/internal/runtime"
+	"tokcast/internal/runtime/runtimes"
 )
 
 // EntryJSON is a run as programs read it. Null stands for what is unknown.
 type EntryJSON struct {
-	ID       int            `json:"id"`
-	When     time.Time      `json:"when"`
-	Model    *string        `json:"model"`
-	Quant    *string        `json:"quant"`
-	ServedAs string         `json:"served_as"`
-	Context  *int           `json:"context"`
-	Hardware string         `json:"hardware"`
-	Runtime  string         `json:"runtime"`
-	Setup    runtimes.Setup `json:"setup"`
-	Measured MeasuredJSON   `json:"measured"`
+	ID       int           `json:"id"`
+	When     time.Time     `json:"when"`
+	Model    *string       `json:"model"`
+	Quant    *string       `json:"quant"`
+	ServedAs string        `json:"served_as"`
+	Context  *int          `json:"context"`
+	Hardware string        `json:"hardware"`
+	Runtime  string        `json:"runtime"`
+	Setup    runtime.Setup `json:"setup"`
+	Measured MeasuredJSON  `json:"measured"`
 	// Forecast is without calibration, and Calibrated is from the other runs.
 	Forecast   *report.EstimateJSON `json:"forecast"`
 	Calibrated *report.EstimateJSON `json:"calibrated_forecast"`
@@ -84,5 +85,5 @@ func estimateJSON(x *estimator.Estimate) *report.EstimateJSON {
 	if x == nil {
 		return nil
 	}
-	return new(report.NewEstimateJSON(x))
+	return new(runtimes.EstimateJSON(x))
 }

@@ -10,7 +10,8 @@ import (
 	"tokcast/catalog"
 	"tokcast/estimator"
 	"tokcast/internal/forecast/settings"
-	runtimes "tokcast/internal/runtime"
+	"tokcast/internal/runtime"
+	"tokcast/internal/runtime/llamabench"
 )
 
 // Told is what the user says of a run. All of it may be empty.
@@ -24,9 +25,9 @@ type Told struct {
 
 // Request is a run to time.
 type Request struct {
-	Server *runtimes.Server
-	Model  runtimes.Model
-	Plan   runtimes.Plan
+	Server *runtime.Server
+	Model  runtime.Model
+	Trial  runtime.Trial
 	Told
 	// OnBattery is asked before and after the run. It may be nil.
 	OnBattery func() bool
@@ -63,7 +64,7 @@ func (b *Book) read(told Told) (setting, error) {
 }
 
 // newRun describes a result. Elsewhere says how it is known to be from another computer, if it is.
-func (b *Book) newRun(result runtimes.Result, s setting, elsewhere string) Run {
+func (b *Book) newRun(result runtime.Result, s setting, elsewhere string) Run {
 	r := Run{Result: result, Elsewhere: elsewhere}
 	fill(&r.Setup, s.options, s.context)
 	if !s.Settings.OnThisComputerUnchanged() {
@@ -78,7 +79,7 @@ func (b *Book) newRun(result runtimes.Result, s setting, elsewhere string) Run {
 
 // Measure times a model and keeps the run. After an error nothing is stored.
 // Progress may be nil, and is called on the caller's goroutine.
-func (b *Book) Measure(ctx context.Context, request Request, progress func(runtimes.Progress)) (Entry, error) {
+func (b *Book) Measure(ctx context.Context, request Request, progress func(runtime.Progress)) (Entry, error) {
 	s, err := b.read(request.Told)
 	b.current()
 	if err = cmp.Or(err, b.Problem()); err != nil {
@@ -86,8 +87,8 @@ func (b *Book) Measure(ctx context.Context, request Request, progress func(runti
 	}
 	onBattery := func() bool { return request.OnBattery != nil && request.OnBattery() }
 	unplugged := onBattery()
-	request.Plan.Context = cmp.Or(request.Plan.Context, s.context)
-	result, err := request.Server.Time(ctx, request.Model, request.Plan, progress)
+	request.Trial.Context = cmp.Or(request.Trial.Context, s.context)
+	result, err := request.Server.Time(ctx, request.Model, request.Trial, progress)
 	if err != nil {
 		return Entry{}, err
 	}
@@ -121,7 +122,7 @@ func (b *Book) Import(output io.Reader, told Told) (imported Imported, err error
 	if err != nil {
 		return imported, err
 	}
-	benches, blends, err := runtimes.ReadBench(output)
+	benches, blends, err := llamabench.Read(output)
 	if err != nil {
 		return imported, WrongError{err}
 	}

@@ -15,7 +15,7 @@ import (
 	"tokcast/internal/dev/replay"
 	"tokcast/internal/forecast/settings"
 	"tokcast/internal/model/synthetic"
-	runtimes "tokcast/internal/runtime"
+	"tokcast/internal/runtime/runtimes"
 )
 
 func must[T any](value T, err error) T {
@@ -48,7 +48,7 @@ func ollama(t testing.TB, name string, speed, share float64, modelfile string) R
 -- /api/generate --
 %[4]s{"done":true,"prompt_eval_count":512,"eval_count":40,"eval_duration":%.0[5]f}
 `, name, 1000*share, modelfile, strings.Repeat(`{"response":"a","done":false}`+"\n", 40), 40e9/speed))
-	s := must(runtimes.Finder{}.Find(t.Context(), server.URL))[0]
+	s := must(runtimes.Finder().Find(t.Context(), server.URL))[0]
 	return Request{Server: s, Model: s.Models[0]}
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"tokcast/estimator"
 	"tokcast/internal/forecast/report"
-	runtimes "tokcast/internal/runtime"
+	"tokcast/internal/runtime"
 )
 
 // Row sets a measured figure beside its forecasts. Each text may be Unknown.
@@ -31,7 +31,7 @@ func plainRange[T ~float64](r estimator.Range[T]) estimator.Range[float64] {
 	return estimator.Range[float64]{Value: float64(r.Value), Low: float64(r.Low), High: float64(r.High)}
 }
 
-func metrics(t *runtimes.Timing) []metric {
+func metrics(t *runtime.Timing) []metric {
 	type timing = *estimator.Timing
 	type span = estimator.Range[float64]
 	wait := func(s float64) string { return report.Time(estimator.Seconds(s)) }
@@ -55,9 +55,9 @@ func metrics(t *runtimes.Timing) []metric {
 
 // Rows has a row for each figure, or for llama-bench the one that a test
 // gives. Either forecast may be nil.
-func Rows(r *runtimes.Result, forecast, calibrated *estimator.Estimate) (rows []Row) {
+func Rows(r *runtime.Result, forecast, calibrated *estimator.Estimate) (rows []Row) {
 	for _, m := range metrics(&r.Timing) {
-		if m.measured == 0 && r.Kind == runtimes.LlamaBench {
+		if m.measured == 0 && r.Program.Bench {
 			continue
 		}
 		row := Row{Name: m.name, Measured: m.text(m.measured), Bounds: report.Unknown}
@@ -98,7 +98,7 @@ func Miss(forecast, measured float64) string {
 }
 
 // Stutter says whether the tokens came evenly, or "" where the gaps are unknown.
-func Stutter(gaps runtimes.Gaps) string {
+func Stutter(gaps runtime.Gaps) string {
 	if len(gaps) == 0 {
 		return ""
 	}

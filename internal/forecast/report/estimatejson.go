@@ -101,8 +101,8 @@ type TimingJSON struct {
 }
 
 // NewEstimateJSON prepares an estimate for encoding.
-func NewEstimateJSON(x *estimator.Estimate) EstimateJSON {
-	o, w, command := x.Options, x.Workload, CommandFor(x)
+func NewEstimateJSON(x *estimator.Estimate, command Command) EstimateJSON {
+	o, w := x.Options, x.Workload
 	j := EstimateJSON{
 		Model: x.Model.ID, Name: x.Model.Name, Quant: x.Quant.Name,
 		Hardware: Hardware(&x.Machine), Runtime: o.Runtime, Backend: o.Backend, Context: x.Context,

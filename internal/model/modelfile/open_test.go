@@ -18,11 +18,11 @@ import (
 	"tokcast/catalog"
 	"tokcast/estimator"
 	"tokcast/internal/base/ggml"
-	"tokcast/internal/forecast/report"
 	"tokcast/internal/forecast/settings"
 	"tokcast/internal/model/gguf"
 	"tokcast/internal/model/modelfile"
 	"tokcast/internal/model/synthetic"
+	"tokcast/internal/runtime/runtimes"
 )
 
 func must[T any](value T, err error) T {
@@ -164,7 +164,7 @@ func TestSplitFileWithProjectors(t *testing.T) {
 			t.Errorf("%s is %s, with a projector of %d", path, model.ID, model.VisionParams)
 		}
 		want := strings.ReplaceAll(fmt.Sprintf("-m |%s| --mmproj |%s|", paths[0], own), "'", `'"'"'`)
-		if line := report.CommandFor(x).Line; !strings.Contains(line, strings.ReplaceAll(want, "|", "'")) {
+		if line := runtimes.Command(x).Line; !strings.Contains(line, strings.ReplaceAll(want, "|", "'")) {
 			t.Error(line)
 		}
 	}
@@ -180,7 +180,7 @@ func TestFromGGUFStopsAtTheHeaderAndNamesItsRepository(t *testing.T) {
 	}
 	model.GGUFRepo, model.Files = "someone/x", map[string]catalog.Bytes{"Q8_0": 640e6}
 	for quant, want := range map[string]string{"Q4_K_M": "-hf someone/x -hff sub/Qwen3-0.6B-Q4_K_M.gguf", "Q8_0": "-hf someone/x:Q8_0", "Q6_K": "-m '<GGUF file"} {
-		if line := report.CommandFor(forecast(model, settings.Settings{Quant: quant})).Line; !strings.Contains(line, want) {
+		if line := runtimes.Command(forecast(model, settings.Settings{Quant: quant})).Line; !strings.Contains(line, want) {
 			t.Errorf("%s lacks %s", line, want)
 		}
 	}
@@ -321,7 +321,7 @@ func finite(t *testing.T, model *catalog.Model) {
 	var kept catalog.Model
 	check(json.Unmarshal(must(json.Marshal(model)), &kept))
 	check(modelfile.Restore(&kept))
-	if _, err := json.Marshal(report.NewEstimateJSON(forecast(&kept, settings.Settings{}))); err != nil {
+	if _, err := json.Marshal(runtimes.EstimateJSON(forecast(&kept, settings.Settings{}))); err != nil {
 		t.Error(err)
 	}
 }

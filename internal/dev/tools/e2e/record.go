@@ -12,7 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	runtimes "tokcast/internal/runtime"
+	"tokcast/internal/runtime"
+	"tokcast/internal/runtime/runtimes"
 )
 
 const testdata = "internal/runtime/testdata"
@@ -46,9 +47,9 @@ func (s site) recordRun(ctx context.Context, name, prefix string) error {
 		_, _ = io.Copy(io.MultiWriter(&archive, flusher{w}), reply)
 		archive.WriteByte('\n')
 	}))
-	servers, err := runtimes.Finder{}.Find(ctx, between.URL)
+	servers, err := runtimes.Finder().Find(ctx, between.URL)
 	if err == nil {
-		_, err = servers[0].Time(ctx, servers[0].Models[0], runtimes.Plan{Prompt: 32, Answer: 20, Repeats: 2}, nil)
+		_, err = servers[0].Time(ctx, servers[0].Models[0], runtime.Trial{Prompt: 32, Answer: 20, Repeats: 2}, nil)
 	}
 	between.Close()
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	runtimes "tokcast/internal/runtime"
+	"tokcast/internal/runtime/runtimes"
 )
 
 // site is a free port on loopback, and an environment that puts either runtime there.
@@ -78,7 +78,7 @@ func (s site) serve(ctx context.Context, work func() error, args ...string) erro
 			return failed(args, fmt.Errorf("it never answered (%w)", err), &log)
 		case <-time.After(200 * time.Millisecond):
 		}
-		if _, err := (runtimes.Finder{}).Find(ctx, s.address); err == nil {
+		if _, err := runtimes.Finder().Find(ctx, s.address); err == nil {
 			break
 		}
 	}

@@ -1,6 +1,7 @@
-package runtimes
+package llamabench
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -8,6 +9,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"tokcast/catalog"
+	"tokcast/internal/runtime"
 )
 
 // table has made-up speeds, in llama-bench's layout.
@@ -21,9 +23,9 @@ const table = `ggml_cuda_init: found 1 CUDA devices:
 build: 1a2b3c4 (7000)
 `
 
-func read(t *testing.T, text string) []Bench {
+func read(t *testing.T, text string) []Test {
 	t.Helper()
-	benches, _, err := ReadBench(strings.NewReader(text))
+	benches, _, err := Read(strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -31,11 +33,11 @@ func read(t *testing.T, text string) []Bench {
 }
 
 func TestATableIsRead(t *testing.T) {
-	model := Model{Name: "llama 8B Q4_K - Medium", Quant: "Q4_K_M", Size: 9 * catalog.GiB / 2, Params: 8_030_000_000}
+	model := runtime.Model{Name: "llama 8B Q4_K - Medium", Quant: "Q4_K_M", Size: 9 * catalog.GiB / 2, Params: 8_030_000_000}
 	gpus := []string{"NVIDIA GeForce RTX 4070"}
-	want := []Bench{
-		{Result{LlamaBench, "7000", model, Setup{Backend: catalog.CUDA, GPULayers: new(99)}, Timing{Prompt: 512, Prefill: 4000, Variation: 0.01}}, "", gpus},
-		{Result{LlamaBench, "7000", model, Setup{Backend: catalog.CUDA, GPULayers: new(20), NoFlashAttention: true}, Timing{Cached: 4096, Answer: 128, Decode: 80, Variation: 0.025}}, "", gpus},
+	want := []Test{
+		{runtime.Result{Program: program, Version: "7000", Model: model, Setup: runtime.Setup{Backend: catalog.CUDA, GPULayers: new(99)}, Timing: runtime.Timing{Prompt: 512, Prefill: 4000, Variation: 0.01}}, "", gpus},
+		{runtime.Result{Program: program, Version: "7000", Model: model, Setup: runtime.Setup{Backend: catalog.CUDA, GPULayers: new(20), NoFlashAttention: true}, Timing: runtime.Timing{Cached: 4096, Answer: 128, Decode: 80, Variation: 0.025}}, "", gpus},
 	}
 	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(table) }
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(table)
@@ -52,7 +54,7 @@ func TestATableIsRead(t *testing.T) {
 }
 
 func TestRecordedFormatsAgree(t *testing.T) {
-	fromJSON, blends, err := ReadBench(strings.NewReader(recording(t, "llama-bench.json")))
+	fromJSON, blends, err := Read(strings.NewReader(recording(t, "llama-bench.json")))
 	fromTable := read(t, recording(t, "llama-bench.md"))
 	if err != nil || blends != 2 || len(fromJSON) != 4 || len(fromTable) != 4 {
 		t.Fatalf("%d and %d tests, %d blends: %v", len(fromJSON), len(fromTable), blends, err)
@@ -62,7 +64,7 @@ func TestRecordedFormatsAgree(t *testing.T) {
 		if j.Model.Path != "small.gguf" || j.CPU == "" || j.Setup.Backend != catalog.CPUOnly || (j.Model.Params+5000)/10000 != m.Model.Params/10000 {
 			t.Errorf("%+v beside %+v", j, m)
 		}
-		lengths := func(t Timing) [3]int { return [3]int{t.Cached, t.Prompt, t.Answer} }
+		lengths := func(t runtime.Timing) [3]int { return [3]int{t.Cached, t.Prompt, t.Answer} }
 		if lengths(j.Timing) != lengths(m.Timing) || j.Setup.NoFlashAttention != m.Setup.NoFlashAttention || j.Setup.Threads != m.Setup.Threads {
 			t.Errorf("%+v differs from %+v", j, m)
 		}
@@ -84,7 +86,7 @@ func TestBadOutputIsRefused(t *testing.T) {
 		"limit of 4 MB":                  strings.Repeat(" ", 5e6),
 		"more than the limit of 500":     strings.Repeat(`{"n_gen":8,"avg_ts":5}`, 600),
 	} {
-		if _, _, err := ReadBench(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := Read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -101,15 +103,23 @@ func TestQuantizationsAreNamed(t *testing.T) {
 	}
 }
 
-func FuzzReadBench(f *testing.F) {
+func FuzzRead(f *testing.F) {
 	f.Add(table)
 	f.Add(`[{"model_type":"llama 7B Q4_0","flash_attn":true,"n_gpu_layers":-1,"n_gen":8,"avg_ts":5}]`)
 	f.Fuzz(func(t *testing.T, text string) {
-		benches, _, err := ReadBench(strings.NewReader(text))
+		benches, _, err := Read(strings.NewReader(text))
 		for _, b := range benches {
 			if err != nil || b.Timing.Check() != nil {
 				t.Errorf("%+v with %v", b, err)
 			}
 		}
 	})
+}
+
+func recording(t testing.TB, name string) string {
+	data, err := os.ReadFile("testdata/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
 }

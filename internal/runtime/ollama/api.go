@@ -1,4 +1,4 @@
-package runtimes
+package ollama
 
 import (
 	"cmp"
@@ -13,15 +13,13 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/estimator"
+	"tokcast/internal/runtime"
 )
 
-// ollama follows Ollama's docs/api.md.
-type ollama struct{}
+// modelList is the reply of /api/tags and of /api/ps.
+type modelList struct{ Models []listedModel }
 
-// ollamaList is the reply of /api/tags and of /api/ps.
-type ollamaList struct{ Models []ollamaModel }
-
-type ollamaModel struct {
+type listedModel struct {
 	Name       string
 	Size       catalog.Bytes
 	VRAM       catalog.Bytes `json:"size_vram"`
@@ -34,27 +32,28 @@ type ollamaModel struct {
 	}
 }
 
-func (l ollamaList) index(name string) int {
-	return slices.IndexFunc(l.Models, func(m ollamaModel) bool { return m.Name == name })
+func (l modelList) index(name string) int {
+	return slices.IndexFunc(l.Models, func(m listedModel) bool { return m.Name == name })
 }
 
-func (ollama) greet(ctx context.Context, s *Server) error {
-	about, err := ask[struct{ Version string }](ctx, s.client, "/api/version", nil)
+// Greet implements runtime.API.
+func (Runtime) Greet(ctx context.Context, s *runtime.Server) error {
+	about, err := runtime.Ask[struct{ Version string }](ctx, s.Client, "/api/version", nil)
 	if err != nil {
 		return err
 	}
 	if about.Version == "" {
 		return errors.New("it is not Ollama")
 	}
-	tags, err := ask[ollamaList](ctx, s.client, "/api/tags", nil)
+	tags, err := runtime.Ask[modelList](ctx, s.Client, "/api/tags", nil)
 	if err != nil {
 		return err
 	}
-	running, _ := ask[ollamaList](ctx, s.client, "/api/ps", nil)
-	s.Kind, s.Version = Ollama, about.Version
+	running, _ := runtime.Ask[modelList](ctx, s.Client, "/api/ps", nil)
+	s.Version = about.Version
 	for _, m := range tags.Models {
-		s.Models = append(s.Models, Model{
-			Name: m.Name, Quant: m.Details.Quant, Size: m.Size, Params: paramCount(m.Details.Params), MLX: m.Details.Format == "safetensors",
+		s.Models = append(s.Models, runtime.Model{
+			Name: m.Name, Quant: m.Details.Quant, Size: m.Size, Params: runtime.ParamCount(m.Details.Params), MLX: m.Details.Format == "safetensors",
 			Cloud:  m.RemoteHost != "" || strings.HasSuffix(m.Name, "-cloud") || strings.HasSuffix(m.Name, ":cloud"),
 			Loaded: running.index(m.Name) >= 0,
 		})
@@ -62,18 +61,19 @@ func (ollama) greet(ctx context.Context, s *Server) error {
 	return nil
 }
 
-// request is raw, so that no template puts a cached system prompt first.
-func (ollama) request(model, prompt string, answer int, plan Plan) (string, map[string]any) {
+// Request is raw, so that no template puts a cached system prompt first.
+func (Runtime) Request(model, prompt string, answer int, trial runtime.Trial) (string, map[string]any) {
 	options := map[string]int{"num_predict": answer}
-	if plan.Context > 0 {
-		options["num_ctx"] = plan.Context
+	if trial.Context > 0 {
+		options["num_ctx"] = trial.Context
 	}
 	return "/api/generate", map[string]any{"model": model, "prompt": prompt, "raw": true, "stream": true, "options": options}
 }
 
-func (ollama) decode(line []byte) (event, error) {
+// Decode implements runtime.API.
+func (Runtime) Decode(line []byte) (runtime.Event, error) {
 	var reply struct {
-		Error              complaint
+		Error              runtime.Complaint
 		Response, Thinking string
 		Done               *bool
 		Load               time.Duration `json:"load_duration"`
@@ -84,15 +84,15 @@ func (ollama) decode(line []byte) (event, error) {
 	}
 	switch err := json.Unmarshal(line, &reply); {
 	case reply.Error != "":
-		return event{}, reply.Error.err()
+		return runtime.Event{}, reply.Error.Err()
 	case err != nil || reply.Done == nil:
-		return event{}, nonsense(line)
+		return runtime.Event{}, runtime.Nonsense(line)
 	case !*reply.Done:
-		return event{token: reply.Response+reply.Thinking != ""}, nil
+		return runtime.Event{Token: reply.Response+reply.Thinking != ""}, nil
 	}
-	return event{finished: true, last: true, account: &account{
-		prompt: reply.Prompt, answer: reply.Answer, load: estimator.Seconds(reply.Load.Seconds()),
-		prefill: rate(reply.Prompt, estimator.Seconds(reply.Reading.Seconds())), decode: rate(reply.Answer, estimator.Seconds(reply.Writing.Seconds())),
+	return runtime.Event{Finished: true, Last: true, Account: &runtime.Account{
+		Prompt: reply.Prompt, Answer: reply.Answer, Load: estimator.Seconds(reply.Load.Seconds()),
+		Prefill: runtime.Rate(reply.Prompt, estimator.Seconds(reply.Reading.Seconds())), Decode: runtime.Rate(reply.Answer, estimator.Seconds(reply.Writing.Seconds())),
 	}}, nil
 }
 
@@ -103,8 +103,8 @@ var (
 )
 
 // show gives a model's Modelfile, and the path of its weights. Either may be empty.
-func show(ctx context.Context, c *client, name string) (modelfile, path string) {
-	shown, _ := ask[struct{ Modelfile string }](ctx, c, "/api/show", map[string]any{"model": name})
+func show(ctx context.Context, c *runtime.Client, name string) (modelfile, path string) {
+	shown, _ := runtime.Ask[struct{ Modelfile string }](ctx, c, "/api/show", map[string]any{"model": name})
 	if source := modelfileSource.FindStringSubmatch(shown.Modelfile); source != nil {
 		path = source[1]
 	}
@@ -113,22 +113,23 @@ func show(ctx context.Context, c *client, name string) (modelfile, path string) 
 
 // loaded finds a model among those that run. Tags that share their weights share
 // one runner, which is listed under the tag that loaded it.
-func loaded(ctx context.Context, c *client, model Model) (ollamaModel, bool) {
-	running, _ := ask[ollamaList](ctx, c, "/api/ps", nil)
+func loaded(ctx context.Context, c *runtime.Client, model runtime.Model) (listedModel, bool) {
+	running, _ := runtime.Ask[modelList](ctx, c, "/api/ps", nil)
 	i := running.index(model.Name)
 	if i < 0 && model.Path != "" {
-		i = slices.IndexFunc(running.Models, func(m ollamaModel) bool {
+		i = slices.IndexFunc(running.Models, func(m listedModel) bool {
 			_, path := show(ctx, c, m.Name)
 			return path == model.Path
 		})
 	}
 	if i < 0 {
-		return ollamaModel{}, false
+		return listedModel{}, false
 	}
 	return running.Models[i], true
 }
 
-func (ollama) inspect(ctx context.Context, c *client, r *Result) {
+// Inspect implements runtime.API.
+func (Runtime) Inspect(ctx context.Context, c *runtime.Client, r *runtime.Result) {
 	modelfile, path := show(ctx, c, r.Model.Name)
 	r.Model.Path = cmp.Or(path, r.Model.Path)
 	r.Setup.Speculative = modelfileDraft.MatchString(modelfile)

@@ -1,4 +1,4 @@
-package runtimes
+package llamabench
 
 import (
 	"fmt"
@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"tokcast/internal/runtime"
 )
 
 var (
@@ -92,7 +94,7 @@ func rowRecord(header, cells []string) (record, error) {
 		r["fa"] = "0"
 	}
 	r["model_type"], r["backends"] = r["model"], r["backend"]
-	r["model_size"] = strconv.FormatInt(int64(scaled(r["size"], map[string]float64{"mib": 1 << 20, "gib": 1 << 30})), 10)
-	r["model_n_params"] = strconv.FormatInt(paramCount(strings.ToUpper(r["params"])), 10)
+	r["model_size"] = strconv.FormatInt(int64(runtime.Scaled(r["size"], map[string]float64{"mib": 1 << 20, "gib": 1 << 30})), 10)
+	r["model_n_params"] = strconv.FormatInt(runtime.ParamCount(strings.ToUpper(r["params"])), 10)
 	return r, nil
 }

@@ -1,4 +1,5 @@
-package runtimes
+// Package llamabench reads the output of llama.cpp's benchmark, as people save or paste it.
+package llamabench
 
 import (
 	"cmp"
@@ -17,14 +18,18 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/estimator"
+	"tokcast/internal/runtime"
+	"tokcast/internal/runtime/llamacpp"
 )
 
-// Bench is one test of llama-bench, with the hardware that its output names.
-type Bench struct {
-	Result
+// Test is one test of llama-bench, with the hardware that its output names.
+type Test struct {
+	runtime.Result
 	CPU  string
 	GPUs []string
 }
+
+var program = runtime.Program{Runtime: llamacpp.Runtime{}.ID(), Bench: true}
 
 // Limits on llama-bench's output.
 const (
@@ -35,10 +40,10 @@ const (
 // record is a test under llama-bench's names for its fields.
 type record map[string]string
 
-// ReadBench reads llama-bench's JSON, JSON lines or Markdown table, among any
+// Read reads llama-bench's JSON, JSON lines or Markdown table, among any
 // lines of its log. It leaves out, and counts, the tests that blend reading and
 // writing in one speed.
-func ReadBench(r io.Reader) (benches []Bench, blends int, err error) {
+func Read(r io.Reader) (benches []Test, blends int, err error) {
 	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), mostBenchMB*1e6+1))
 	if err != nil {
 		return nil, 0, err
@@ -98,8 +103,8 @@ func jsonRecords(text string) (records []record, err error) {
 	return records, nil
 }
 
-func (r record) bench() (b Bench, err error) {
-	b.Kind, b.Version, b.CPU = LlamaBench, r["build_number"], strings.TrimSpace(r["cpu_info"])
+func (r record) bench() (b Test, err error) {
+	b.Program, b.Version, b.CPU = program, r["build_number"], strings.TrimSpace(r["cpu_info"])
 	for gpu := range strings.SplitSeq(r["gpu_info"], ", ") {
 		if gpu = strings.TrimSpace(gpu); gpu != "" {
 			b.GPUs = append(b.GPUs, gpu)
@@ -107,11 +112,11 @@ func (r record) bench() (b Bench, err error) {
 	}
 	size, _ := strconv.ParseInt(r["model_size"], 10, 64)
 	params, _ := strconv.ParseInt(r["model_n_params"], 10, 64)
-	b.Model = Model{Name: r["model_type"], Path: r["model_filename"], Quant: quantIn(r["model_type"]), Size: catalog.Bytes(max(size, 0)), Params: max(params, 0)}
+	b.Model = runtime.Model{Name: r["model_type"], Path: r["model_filename"], Quant: quantIn(r["model_type"]), Size: catalog.Bytes(max(size, 0)), Params: max(params, 0)}
 	b.Setup.Backend = backendIn(r["backends"])
 	for _, name := range slices.Sorted(maps.Keys(r)) {
 		if r[name] != "" {
-			err = cmp.Or(err, b.Setup.set(name, r[name]))
+			err = cmp.Or(err, b.Setup.Set(name, r[name]))
 		}
 	}
 	if err != nil {
@@ -121,7 +126,7 @@ func (r record) bench() (b Bench, err error) {
 	return b, err
 }
 
-func (r record) timing() (t Timing, err error) {
+func (r record) timing() (t runtime.Timing, err error) {
 	for _, length := range []struct {
 		name   string
 		tokens *int
@@ -130,11 +135,11 @@ func (r record) timing() (t Timing, err error) {
 			return t, fmt.Errorf("%s %.20q is no whole number", length.name, r[length.name])
 		}
 	}
-	speed, err := decimal(r["avg_ts"])
+	speed, err := runtime.Decimal(r["avg_ts"])
 	if err != nil {
 		return t, fmt.Errorf("the speed %.20q is no number", r["avg_ts"])
 	}
-	if deviation, err := decimal(r["stddev_ts"]); err == nil && speed > 0 {
+	if deviation, err := runtime.Decimal(r["stddev_ts"]); err == nil && speed > 0 {
 		t.Variation = deviation / speed
 	}
 	if t.Answer > 0 {

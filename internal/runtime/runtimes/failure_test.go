@@ -1,6 +1,7 @@
 package runtimes
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"tokcast/internal/dev/replay"
+	"tokcast/internal/runtime"
 )
 
 const (
@@ -26,7 +28,7 @@ func serve(t *testing.T, handler http.HandlerFunc) string {
 }
 
 // misbehaving is an Ollama that answers a prompt with the handler.
-func misbehaving(t *testing.T, handler http.HandlerFunc) *Server {
+func misbehaving(t *testing.T, handler http.HandlerFunc) *runtime.Server {
 	greeting := replay.Serve(t, ollamaGreeting)
 	return find(t, serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/api/generate" {
@@ -72,7 +74,7 @@ func TestBadServersGiveClearErrors(t *testing.T) {
 		"HTTP status 500": func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) },
 	} {
 		s := misbehaving(t, handler)
-		if _, err := s.Time(t.Context(), s.Models[0], Plan{}, nil); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := s.Time(t.Context(), s.Models[0], runtime.Trial{}, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -81,7 +83,7 @@ func TestBadServersGiveClearErrors(t *testing.T) {
 func TestAStallEndsTheRun(t *testing.T) {
 	for _, sent := range []string{"", ollamaToken, ": keep-alive\n"} {
 		s := misbehaving(t, stallsAfter(sent))
-		if _, err := s.Time(t.Context(), s.Models[0], Plan{Patience: 50 * time.Millisecond}, nil); err == nil || !strings.Contains(err.Error(), "stalled: nothing came for 50ms") {
+		if _, err := s.Time(t.Context(), s.Models[0], runtime.Trial{Patience: 50 * time.Millisecond}, nil); err == nil || !strings.Contains(err.Error(), "stalled: nothing came for 50ms") {
 			t.Errorf("after %q: %v", sent, err)
 		}
 	}
@@ -93,7 +95,7 @@ func TestCancellingEndsTheRun(t *testing.T) {
 		cancel()
 		stallsAfter(ollamaToken)(w, r)
 	})
-	if _, err := s.Time(ctx, s.Models[0], Plan{}, nil); !errors.Is(err, context.Canceled) {
+	if _, err := s.Time(ctx, s.Models[0], runtime.Trial{}, nil); !errors.Is(err, context.Canceled) {
 		t.Error(err)
 	}
 }
@@ -103,7 +105,7 @@ func TestRedirectsAreNotFollowed(t *testing.T) {
 	address := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, target.URL+r.URL.Path, http.StatusFound)
 	})
-	if _, err := (Finder{}).Find(t.Context(), address); err == nil || !strings.Contains(err.Error(), "not followed") || len(target.Requests("/api/version")) > 0 {
+	if _, err := Finder().Find(t.Context(), address); err == nil || !strings.Contains(err.Error(), "not followed") || len(target.Requests("/api/version")) > 0 {
 		t.Error(err)
 	}
 }
@@ -117,7 +119,7 @@ func TestTheKeyGoesToATypedAddressAlone(t *testing.T) {
 		}
 		greeting.ServeHTTP(w, r)
 	})
-	f := Finder{Usual: []string{address}, Key: "word"}
+	f := runtime.Finder{Runtimes: All, Usual: []string{address}, Key: "word"}
 	if _, err := f.Find(t.Context(), ""); err == nil || !strings.Contains(err.Error(), "TOKCAST_API_KEY") {
 		t.Error(err)
 	}
@@ -128,14 +130,14 @@ func TestTheKeyGoesToATypedAddressAlone(t *testing.T) {
 
 func FuzzDecode(f *testing.F) {
 	for _, name := range []string{"ollama.txtar", "ollama-openai.txtar", "llama-server.txtar"} {
-		lines := strings.Split(strings.TrimSpace(recording(f, name)), "\n")
+		lines := strings.Split(strings.TrimSpace(replay.Recording(f, name)), "\n")
 		for _, line := range lines[len(lines)-5:] {
 			f.Add([]byte(line))
 		}
 	}
 	f.Fuzz(func(t *testing.T, line []byte) {
-		for _, d := range []dialect{ollama{}, llamaServer{}, openAI{}} {
-			if e, err := d.decode(payload(line)); err == nil && e.last && !e.finished {
+		for _, d := range All {
+			if e, err := d.Decode(bytes.TrimPrefix(line, []byte("data:"))); err == nil && e.Last && !e.Finished {
 				t.Errorf("%T ends an unfinished answer", d)
 			}
 		}

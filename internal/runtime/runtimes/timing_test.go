@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math"
 	"net/http/httptest"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -16,25 +15,18 @@ import (
 
 	"tokcast/estimator"
 	"tokcast/internal/dev/replay"
+	"tokcast/internal/runtime"
 )
 
-func recording(t testing.TB, name string) string {
-	data, err := os.ReadFile("testdata/" + name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
-}
-
 // find gives a server whose tokens arrive 50 ms apart, by a clock of its own.
-func find(t *testing.T, address string) *Server {
+func find(t *testing.T, address string) *runtime.Server {
 	t.Helper()
-	servers, err := Finder{}.Find(t.Context(), address)
+	servers, err := Finder().Find(t.Context(), address)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var now time.Time
-	servers[0].client.now = func() time.Time {
+	servers[0].Client.Now = func() time.Time {
 		now = now.Add(50 * time.Millisecond)
 		return now
 	}
@@ -42,14 +34,14 @@ func find(t *testing.T, address string) *Server {
 }
 
 // recorded is the plan that the recordings were made with.
-var recorded = Plan{Prompt: 32, Answer: 20, Repeats: 2}
+var recorded = runtime.Trial{Prompt: 32, Answer: 20, Repeats: 2}
 
-func timeRecording(t *testing.T, archive string) (Result, *replay.Server) {
+func timeRecording(t *testing.T, archive string) (runtime.Result, *replay.Server) {
 	t.Helper()
 	server := replay.Serve(t, archive)
 	s := find(t, server.URL)
 	var fractions []float64
-	r, err := s.Time(t.Context(), s.Models[0], recorded, func(p Progress) { fractions = append(fractions, p.Fraction) })
+	r, err := s.Time(t.Context(), s.Models[0], recorded, func(p runtime.Progress) { fractions = append(fractions, p.Fraction) })
 	if err != nil || !slices.IsSorted(fractions) || fractions[len(fractions)-1] != 1 {
 		t.Fatal(err, fractions)
 	}
@@ -57,15 +49,15 @@ func timeRecording(t *testing.T, archive string) (Result, *replay.Server) {
 }
 
 var roughly = cmp.Options{
-	cmpopts.IgnoreFields(Timing{}, "Gaps", "Variation", "TPOT", "Total"),
+	cmpopts.IgnoreFields(runtime.Timing{}, "Gaps", "Variation", "TPOT", "Total"),
 	cmp.Comparer(func(a, b estimator.Seconds) bool { return math.Abs(float64(a-b)) < 0.01 }),
 	cmp.Comparer(func(a, b estimator.TokensPerSecond) bool { return math.Abs(float64(a-b)) < 0.01 }),
 }
 
 func TestOllamaIsReplayed(t *testing.T) {
-	r, server := timeRecording(t, recording(t, "ollama.txtar"))
-	want := Timing{Prompt: 95, Answer: 20, Repeats: 2, Load: 1.42, TTFT: 0.05, Prefill: (96/1.538549 + 95/2.284643) / 2, Decode: (20/1.964025 + 20/6.980573) / 2}
-	if diff := cmp.Diff(Result{Ollama, "0.24.0", r.Model, Setup{Context: 4096, GPUShare: new(0.0)}, want}, r, roughly); diff != "" {
+	r, server := timeRecording(t, replay.Recording(t, "ollama.txtar"))
+	want := runtime.Timing{Prompt: 95, Answer: 20, Repeats: 2, Load: 1.42, TTFT: 0.05, Prefill: (96/1.538549 + 95/2.284643) / 2, Decode: (20/1.964025 + 20/6.980573) / 2}
+	if diff := cmp.Diff(runtime.Result{Program: runtime.Program{Runtime: "ollama"}, Version: "0.24.0", Model: r.Model, Setup: runtime.Setup{Context: 4096, GPUShare: new(0.0)}, Timing: want}, r, roughly); diff != "" {
 		t.Error(diff)
 	}
 	if m := r.Model; m.Quant != "Q4_K_M" || m.Params != 494_030_000 || !strings.HasPrefix(m.Path, "/models/ollama/blobs/sha256-") {
@@ -85,7 +77,7 @@ func TestOllamaIsReplayed(t *testing.T) {
 }
 
 func TestALoadedModelHasNoLoadTime(t *testing.T) {
-	archive := strings.ReplaceAll(recording(t, "ollama.txtar"), "-- /api/ps --\n{\"models\":[]}", "-- unused --")
+	archive := strings.ReplaceAll(replay.Recording(t, "ollama.txtar"), "-- /api/ps --\n{\"models\":[]}", "-- unused --")
 	if r, _ := timeRecording(t, archive); r.Timing.Load != 0 {
 		t.Error(r.Timing.Load)
 	}
@@ -93,7 +85,7 @@ func TestALoadedModelHasNoLoadTime(t *testing.T) {
 
 func TestOllamaListsSharedWeightsUnderAnotherTag(t *testing.T) {
 	const running = "-- /api/ps --\n{\"models\":[{\"name\":\""
-	archive := recording(t, "ollama.txtar")
+	archive := replay.Recording(t, "ollama.txtar")
 	if !strings.Contains(archive, running) {
 		t.Fatal("the recording has no loaded model")
 	}
@@ -103,10 +95,10 @@ func TestOllamaListsSharedWeightsUnderAnotherTag(t *testing.T) {
 }
 
 func TestLlamaServerIsReplayed(t *testing.T) {
-	archive := recording(t, "llama-server.txtar")
+	archive := replay.Recording(t, "llama-server.txtar")
 	r, server := timeRecording(t, archive)
-	want := Timing{Prompt: 94, Answer: 20, Repeats: 2, TTFT: 0.05, Prefill: (112.526 + 107.292) / 2, Decode: (7.218 + 7.320) / 2}
-	if diff := cmp.Diff(Result{LlamaServer, r.Version, r.Model, Setup{Context: 2048}, want}, r, roughly); diff != "" || r.Model.Path != "/models/tiny.gguf" {
+	want := runtime.Timing{Prompt: 94, Answer: 20, Repeats: 2, TTFT: 0.05, Prefill: (112.526 + 107.292) / 2, Decode: (7.218 + 7.320) / 2}
+	if diff := cmp.Diff(runtime.Result{Program: runtime.Program{Runtime: "llama.cpp"}, Version: r.Version, Model: r.Model, Setup: runtime.Setup{Context: 2048}, Timing: want}, r, roughly); diff != "" || r.Model.Path != "/models/tiny.gguf" {
 		t.Error(diff, r.Model)
 	}
 	if got := r.Timing; len(got.Gaps) != 38 || !cmp.Equal([]estimator.Seconds{got.Gaps.Mean(), got.TPOT, got.Total}, []estimator.Seconds{0.05, 0.05, 1}, roughly) {
@@ -121,9 +113,9 @@ func TestLlamaServerIsReplayed(t *testing.T) {
 }
 
 func TestACompatibleServerIsTimedByTheClock(t *testing.T) {
-	archive := recording(t, "ollama-openai.txtar")
+	archive := replay.Recording(t, "ollama-openai.txtar")
 	r, _ := timeRecording(t, archive)
-	if got := r.Timing; r.Kind != Compatible || got.Load != 0 || got.Prompt != 94 || math.Abs(float64(got.Prefill)-94/0.05) > 1 || math.Abs(float64(got.Decode)-20) > 3 {
+	if got := r.Timing; r.Program.Runtime != "" || got.Load != 0 || got.Prompt != 94 || math.Abs(float64(got.Prefill)-94/0.05) > 1 || math.Abs(float64(got.Decode)-20) > 3 {
 		t.Errorf("%+v", r)
 	}
 	if r, _ := timeRecording(t, strings.ReplaceAll(archive, `"usage"`, `"unused"`)); r.Timing.Prefill != 0 || r.Timing.Decode == 0 {
@@ -133,9 +125,9 @@ func TestACompatibleServerIsTimedByTheClock(t *testing.T) {
 
 // The list is made up, after LM Studio's documentation.
 func TestLMStudioTellsMore(t *testing.T) {
-	r, _ := timeRecording(t, strings.ReplaceAll(recording(t, "ollama-openai.txtar"), `"usage"`, `"stats":{"total_draft_tokens_count":5},"usage"`)+`-- /api/v0/models --
+	r, _ := timeRecording(t, strings.ReplaceAll(replay.Recording(t, "ollama-openai.txtar"), `"usage"`, `"stats":{"total_draft_tokens_count":5},"usage"`)+`-- /api/v0/models --
 {"data":[{"id":"e","type":"embeddings"},{"id":"m","state":"loaded","compatibility_type":"mlx","quantization":"4bit","loaded_context_length":8192}]}`)
-	want := Result{LMStudio, "", Model{Name: "m", Quant: "4bit", MLX: true, Loaded: true}, Setup{Context: 8192, Speculative: true}, r.Timing}
+	want := runtime.Result{Program: runtime.Program{Runtime: "lmstudio"}, Version: "", Model: runtime.Model{Name: "m", Quant: "4bit", MLX: true, Loaded: true}, Setup: runtime.Setup{Context: 8192, Speculative: true}, Timing: r.Timing}
 	if diff := cmp.Diff(want, r); diff != "" {
 		t.Error(diff)
 	}
@@ -143,43 +135,19 @@ func TestLMStudioTellsMore(t *testing.T) {
 
 func TestTheUsualAddressesAreTried(t *testing.T) {
 	page := serve(t, says("<html>"))
-	f := Finder{Usual: []string{page, replay.Serve(t, recording(t, "ollama.txtar")).URL, replay.Serve(t, recording(t, "llama-server.txtar")).URL}}
+	f := Finder(page, replay.Serve(t, replay.Recording(t, "ollama.txtar")).URL, replay.Serve(t, replay.Recording(t, "llama-server.txtar")).URL)
 	servers, err := f.Find(t.Context(), "")
 	if err != nil || len(servers) != 2 || servers[0].Remote {
 		t.Fatal(servers, err)
 	}
-	for name, want := range map[string]Kind{"": LlamaServer, "Small": Ollama, "tiny": LlamaServer, "huge": ""} {
-		if offer, err := Choose(servers, name); (err != nil) != (want == "") || (err == nil && offer.Server.Kind != want) {
+	for name, want := range map[string]string{"": "llama-server", "Small": "Ollama", "tiny": "llama-server", "huge": ""} {
+		if offer, err := runtime.Choose(servers, name); (err != nil) != (want == "") || (err == nil && offer.Server.Program.String() != want) {
 			t.Errorf("%q: %v, %v", name, offer, err)
 		}
 	}
 	closed := httptest.NewServer(nil)
 	closed.Close()
-	if _, err := (Finder{}).Find(t.Context(), closed.URL); !errors.Is(err, errUnreachable) {
+	if _, err := Finder().Find(t.Context(), closed.URL); !errors.Is(err, runtime.ErrUnreachable) {
 		t.Error(err)
-	}
-}
-
-// Nothing here connects.
-func TestAddressesAsPeopleTypeThem(t *testing.T) {
-	for typed, want := range map[string]string{
-		"8080": "http://127.0.0.1:8080", ":8080": "http://127.0.0.1:8080", "LocalHost:1234/v1/": "http://localhost:1234", "[::1]:80": "http://[::1]:80",
-		"https://box.example/llm/v1/chat/completions": "https://box.example/llm", "ftp://box.example": "", "me:word@box.example": "", "my box": "",
-	} {
-		if u, err := parseAddress(typed); (want == "") != errors.Is(err, ErrAddress) || (err == nil && u.String() != want) {
-			t.Errorf("%s gives %v, %v", typed, u, err)
-		}
-	}
-	if !loopback("::1") || !loopback("localhost") || loopback("192.0.2.1") || loopback("localhost.example") {
-		t.Error("loopback is misjudged")
-	}
-}
-
-func TestGapsShowOnePauseInAHundred(t *testing.T) {
-	gaps := append(slices.Repeat(Gaps{0.02}, 98), 1, 0.5)
-	text, _ := gaps.MarshalText()
-	var again Gaps
-	if err := again.UnmarshalText(text); err != nil || !slices.Equal(again, gaps) || gaps.Percentile(50) != 0.02 || gaps.Percentile(99) != 0.5 {
-		t.Error(err, again)
 	}
 }

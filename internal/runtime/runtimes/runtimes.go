@@ -1,0 +1,88 @@
+// Package runtimes is the one list of the runtimes' packages.
+package runtimes
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"tokcast/catalog"
+	"tokcast/estimator"
+	"tokcast/internal/forecast/report"
+	"tokcast/internal/runtime"
+	"tokcast/internal/runtime/llamacpp"
+	"tokcast/internal/runtime/lmstudio"
+	"tokcast/internal/runtime/mlx"
+	"tokcast/internal/runtime/ollama"
+)
+
+// All has one for each row of catalog.Runtimes, in the order in which they are looked for.
+var All = []runtime.Runtime{
+	ollama.Runtime{},
+	lmstudio.Runtime{},
+	llamacpp.Runtime{},
+	mlx.Runtime{},
+}
+
+// Of gives the behaviour of a runtime of the catalog's.
+func Of(id catalog.Runtime) runtime.Runtime {
+	return All[slices.IndexFunc(All, func(r runtime.Runtime) bool { return r.ID() == id.Facts().ID })]
+}
+
+// Plan asks the forecast's runtime how to run it.
+func Plan(l runtime.Launch) runtime.Plan { return Of(l.Options.Runtime).Plan(l) }
+
+// Command prints the plan of a forecast.
+func Command(x *estimator.Estimate) report.Command {
+	return Plan(runtime.Launch{Estimate: x}).Command()
+}
+
+// EstimateJSON prepares an estimate for encoding, with its command.
+func EstimateJSON(x *estimator.Estimate) report.EstimateJSON {
+	return report.NewEstimateJSON(x, Command(x))
+}
+
+// Finder finds a server at a typed address, or else at one of the usual ones.
+func Finder(usual ...string) runtime.Finder { return runtime.Finder{Runtimes: All, Usual: usual} }
+
+// LocalFinder tries each runtime's usual port on loopback.
+func LocalFinder() runtime.Finder {
+	f := Finder()
+	f.Key = os.Getenv("TOKCAST_API_KEY")
+	for _, r := range All {
+		if address := "127.0.0.1:" + r.ID().Facts().Port; !slices.Contains(f.Usual, address) {
+			f.Usual = append(f.Usual, address)
+		}
+	}
+	return f
+}
+
+// Folders lists where the runtimes keep models on a computer.
+func Folders(c runtime.Computer) (folders []runtime.Folder) {
+	for _, r := range All {
+		folders = append(folders, r.Folders(c)...)
+	}
+	folders = slices.DeleteFunc(append(folders, c.HubCache()), func(f runtime.Folder) bool { return f.Path == "" })
+	for i := range folders {
+		folders[i].Path, _ = filepath.Abs(folders[i].Path)
+	}
+	return folders
+}
+
+// NearestComplete is the quantization nearest in size to x that fits and whose
+// command has nothing to fill in, or nil.
+func NearestComplete(x *estimator.Estimate, quants []*estimator.Estimate) (nearest *estimator.Estimate) {
+	distance := func(q *estimator.Estimate) catalog.Bytes {
+		apart := max(q.File, x.File) - min(q.File, x.File)
+		if _, seen := q.Model.Files[q.Quant.Name]; !seen {
+			apart += x.File / 10 // a file that is sure to be there is worth a tenth of the size
+		}
+		return apart
+	}
+	for _, q := range quants {
+		if q.Fit != estimator.NoFit && !Command(q).Incomplete && (nearest == nil || distance(q) < distance(nearest)) {
+			nearest = q
+		}
+	}
+	return nearest
+}
