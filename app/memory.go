@@ -63,8 +63,7 @@ func (m *memory) follow(window fyne.Window, frame *shell, shared *state.State) {
 	frame.onChanged = func() {
 		now.size, now.shade = window.Canvas().Size(), currentTheme().Shade
 		if result := shared.Result(); result != nil {
-			now.settings, now.model = result.Settings, shared.ChosenID()
-			now.settings.Quant, now.settings.FileSize = "", "" // they belong to one model
+			now.settings, now.model = result.Settings.Without(settings.OfFile), shared.ChosenID() // a file belongs to one model
 		}
 		latest := now
 		m.latest.Store(&latest)

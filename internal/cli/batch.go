@@ -101,19 +101,19 @@ func (r *request) read(line []byte) error {
 	if err := json.Unmarshal(line, &values); err != nil {
 		return fmt.Errorf("%w; %s", err, example)
 	}
-	fields := append(r.Fields(), settings.Field{Name: "model", Value: &r.model})
+	fields := append(r.Fields(), settings.Field{Key: "model", Value: &r.model})
 	given := map[string]string{}
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		name := strings.ReplaceAll(strings.ToLower(strings.Trim(key, "- ")), "_", "-")
-		i := slices.IndexFunc(fields, func(f settings.Field) bool { return f.Name == name })
-		if i < 0 {
+		field, known := settings.Find(fields, name)
+		if !known {
 			return fmt.Errorf("unknown key %.40q; use model, and the flags' names in tokcast-cli estimate --help", key)
 		}
 		if other, twice := given[name]; twice {
 			return fmt.Errorf("%.40q and %.40q are the same key; give one", other, key)
 		}
 		given[name] = key
-		if err := setText(fields[i], values[key]); err != nil {
+		if err := setText(field, values[key]); err != nil {
 			return err
 		}
 	}
@@ -124,7 +124,7 @@ func (r *request) read(line []byte) error {
 func setText(field settings.Field, value json.RawMessage) error {
 	switch value[0] {
 	case '{', '[':
-		return fmt.Errorf("%s %.40s is not a single value; give a string, a number, true or false", field.Name, value)
+		return fmt.Errorf("%s %.40s is not a single value; give a string, a number, true or false", field.Key, value)
 	case '"', 'n':
 		return json.Unmarshal(value, field.Value)
 	}

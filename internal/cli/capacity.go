@@ -37,7 +37,7 @@ func (p *program) capacityCommand() *cobra.Command {
 		},
 	}
 	for _, field := range options.Fields() {
-		cmd.Flags().StringVar(field.Value, field.Name, "", field.Usage)
+		addFlag(cmd, field)
 	}
 	addSettings(cmd, &s, settings.OfMachine, settings.OfFile, settings.OfRun)
 	return cmd

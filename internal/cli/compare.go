@@ -57,8 +57,8 @@ func (p *program) compareCommand() *cobra.Command {
 	flags.StringArrayVar(&f.machines, "machine", nil, "a `machine` to compare; give it two to six times")
 	flags.StringArrayVar(&f.gpus, "gpu", nil, "one more machine: the typical desktop with these `GPUs`")
 	for _, field := range f.host.Fields() {
-		if field.Group == settings.OfMachine && flags.Lookup(field.Name) == nil {
-			flags.StringVar(field.Value, field.Name, "", field.Usage+" (for typical, and machines named by their GPUs)")
+		if field.Group == settings.OfMachine && flags.Lookup(field.Key) == nil {
+			addFlag(cmd, field).Usage += " (for typical, and machines named by their GPUs)"
 		}
 	}
 	addSettings(cmd, &f.shared, settings.OfFile, settings.OfRun)

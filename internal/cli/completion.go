@@ -17,18 +17,14 @@ type offer func(typed string) []string
 // addCompletion has the shell offer names for the flags of a command and all
 // beneath it, and for each argument that a usage line calls MODEL.
 func (p *program) addCompletion(cmd *cobra.Command) {
-	for flag, names := range map[string]offer{"gpu": offerGPUs, "card": offerGPUs, "cpu": offerCPUs, "machine": p.offerMachines, "as": p.offerModels} {
-		if cmd.Flags().Lookup(flag) == nil {
-			continue
+	offers := map[string]offer{"gpu": offerGPUs, "card": offerGPUs, "cpu": offerCPUs, "machine": p.offerMachines, "as": p.offerModels}
+	if cmd.Name() == "compare" {
+		offers["machine"] = func(typed string) []string { return append(p.offerMachines(typed), offerGPUs(typed)...) }
+	}
+	for flag, names := range offers {
+		if cmd.Flags().Lookup(flag) != nil {
+			complete(cmd, flag, names)
 		}
-		// It fails only for a flag that is missing, or has its completion already.
-		_ = cmd.RegisterFlagCompletionFunc(flag, func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-			found := names(typed)
-			if flag == "machine" && cmd.Name() == "compare" {
-				found = append(found, offerGPUs(typed)...)
-			}
-			return found, cobra.ShellCompDirectiveNoFileComp
-		})
 	}
 	if strings.Contains(cmd.Use, "MODEL") {
 		cmd.ValidArgsFunction = p.completeModel
@@ -36,6 +32,17 @@ func (p *program) addCompletion(cmd *cobra.Command) {
 	for _, sub := range cmd.Commands() {
 		p.addCompletion(sub)
 	}
+}
+
+func complete(cmd *cobra.Command, flag string, names offer) {
+	// It fails only for a flag that is missing, or has its completion already.
+	_ = cmd.RegisterFlagCompletionFunc(flag, func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		return names(typed), cobra.ShellCompDirectiveNoFileComp
+	})
+}
+
+func beginningWith(typed string, names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.HasPrefix(name, typed) })
 }
 
 func (p *program) completeModel(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
@@ -80,8 +87,7 @@ func (p *program) offerMachines(typed string) []string {
 	for _, saved := range p.library.Saved() {
 		own = append(own, saved.Name)
 	}
-	own = slices.DeleteFunc(own, func(name string) bool { return !strings.HasPrefix(name, typed) })
-	return append(own, completions(typed, catalog.Systems(), catalog.FindSystem, func(s *catalog.System) []string { return endings(s.Name) })...)
+	return append(beginningWith(typed, own), completions(typed, catalog.Systems(), catalog.FindSystem, func(s *catalog.System) []string { return endings(s.Name) })...)
 }
 
 // completions gives, for each thing, the first of its spellings that continues

@@ -1,32 +1,39 @@
 package cli
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"tokcast/internal/feature/capacity"
 	"tokcast/internal/forecast/settings"
 )
 
-// switches are the settings that mean "on" where they stand alone.
-var switches = []string{"flash-attn", "vision", "thinking"}
-
 // addSettings gives a command the flags of some groups of settings.
 func addSettings(cmd *cobra.Command, s *settings.Settings, groups ...settings.Group) {
-	flags := cmd.Flags()
-	flags.SortFlags = false
+	cmd.Flags().SortFlags = false
 	for _, field := range s.Fields() {
-		if slices.Contains(groups, field.Group) {
-			flags.StringVar(field.Value, field.Name, "", field.Usage)
+		if slices.ContainsFunc(groups, field.In) {
+			addFlag(cmd, field)
 		}
 	}
-	for _, name := range switches {
-		if flag := flags.Lookup(name); flag != nil {
-			flag.NoOptDefVal = "on"
-		}
+}
+
+// addFlag gives a command a field's flag, and has the shell offer its choices.
+func addFlag(cmd *cobra.Command, field settings.Field) *pflag.Flag {
+	cmd.Flags().StringVar(field.Value, field.Key, "", field.Usage())
+	flag := cmd.Flags().Lookup(field.Key)
+	if field.IsSwitch() {
+		flag.NoOptDefVal = "on"
 	}
+	if field.Choices != nil {
+		complete(cmd, field.Key, func(typed string) []string { return beginningWith(typed, field.Choices) })
+	}
+	return flag
 }
 
 // joinSwitches turns "--flash-attn off" into "--flash-attn=off", since pflag
@@ -44,13 +51,23 @@ func joinSwitches(args []string) []string {
 }
 
 func isSwitch(arg string) bool {
-	name, isFlag := strings.CutPrefix(arg, "--")
-	return isFlag && slices.Contains(switches, name)
+	key, isFlag := strings.CutPrefix(arg, "--")
+	field, _ := settings.Find(slices.Concat(new(settings.Settings).Fields(), new(capacity.Options).Fields()), key)
+	return isFlag && field.IsSwitch()
 }
+
+// switchValue is how pflag writes the value of a flag that can stand alone.
+var switchValue = regexp.MustCompile(`(\w+)\[="on"\]`)
 
 // flagUsages wraps the help to the page, and writes a switch's value plainly.
 func flagUsages(flags *pflag.FlagSet) string {
-	return strings.NewReplacer(`on[="on"]`, "[on|off] ", `mode[="on"]`, "[mode]     ").Replace(flags.FlagUsagesWrapped(pageWidth))
+	return switchValue.ReplaceAllStringFunc(flags.FlagUsagesWrapped(pageWidth), func(written string) string {
+		name, _, _ := strings.Cut(written, "[")
+		if name == "on" {
+			name = "on|off"
+		}
+		return fmt.Sprintf("%-*s", len(written), "["+name+"]")
+	})
 }
 
 func switchedOn(name, text string) (bool, error) {

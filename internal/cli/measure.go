@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
 	"strings"
 	"time"
 
@@ -67,11 +66,10 @@ func addTold(cmd *cobra.Command, told *measure.Told) {
 	cmd.Flags().StringVar(&told.Settings.Quant, "quant", "", "its `quantization`, where the runtime does not tell")
 	addSettings(cmd, &told.Settings, settings.OfMachine)
 	for _, field := range told.Settings.Fields() {
-		if slices.Contains([]string{"backend", "threads", "kv-type", "flash-attn", "ubatch", "gpu-layers", "cpu-moe"}, field.Name) {
-			cmd.Flags().StringVar(field.Value, field.Name, "", field.Usage)
+		if field.Measured {
+			addFlag(cmd, field)
 		}
 	}
-	cmd.Flags().Lookup("flash-attn").NoOptDefVal = "on"
 }
 
 func (f *measureFlags) plan() (plan runtime.Trial, err error) {

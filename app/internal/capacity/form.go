@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
@@ -47,7 +48,6 @@ type form struct {
 
 func newForm(changed func()) *form {
 	f := &form{changed: changed, fields: map[string]*field{}}
-	o, explain := &f.typed, report.Explain
 	f.kind = widgets.NewSegmented([]widgets.Segment{
 		{Text: "Users", Hint: "People who wait for each answer, and pause before their next message."},
 		{Text: "Rate", Hint: "Requests that keep arriving however long the queue, as from a public service."},
@@ -56,26 +56,17 @@ func newForm(changed func()) *form {
 	f.slider.OnChanged = func(stop float64) {
 		f.load().entry.SetText(strconv.FormatFloat(f.stops()[int(stop)], 'f', -1, 64))
 	}
-	f.entry("rate", usualRate, explain("RPS"))
-	f.amount = pairs(
-		f.entry("users", strconv.Itoa(capacity.UsualUsers), "How many people share it."),
-		f.entry("pause", report.Time(capacity.UsualPause), "A user's mean time between an answer and the next message."))
+	f.entry("rate")
+	f.fields["rate"].entry.SetPlaceHolder(usualRate)
+	f.amount = pairs(f.entry("users"), f.entry("pause"))
 	f.view = widgets.Column(0, widgets.Card(
 		widgets.Row(look.Gap, widgets.Item{Object: widgets.NewParagraph("Load", look.Heading), Width: 40, Grows: true}, widgets.Item{Object: f.kind}),
 		widgets.Column(0, f.amount, f.slider),
-		widgets.Section("Targets", pairs(
-			f.entry("max-ttft", "", explain("TTFT")),
-			f.entry("min-tps", "", explain("tok/s")),
-			f.entry("max-e2e", "no limit", explain("End to end")))),
+		widgets.Section("Targets", pairs(f.entry("max-ttft"), f.entry("min-tps"), f.entry("max-e2e"))),
 		widgets.Section("Server", pairs(
-			f.entry("slots", "", explain("Slot")),
-			f.choice(&o.Scheduler, "Batching", explain("Batching"), capacity.Schedulers, "Continuous", "Fixed batches", "One at a time"),
-			f.choice(&o.Chunk, "Read prompts", explain("Chunked prefill"), []string{"", "512", "128", "whole"}, "2,048 a time", "512 a time", "128 a time", "Whole"),
-			f.choice(&o.PromptCache, "Prompt cache", explain("Prompt cache"), []string{"on", "off"}, "On", "Off"),
-			f.entry("replicas", "1", explain("Replica")),
-			f.choice(&o.Balancer, "Load balancer", explain("Load balancer"), capacity.Balancers, "Least busy", "Round robin", "All to one"),
-			f.entry("round-trip", "0 ms", "The network's time, there and back, such as 40 ms."),
-			f.entry("spread", "±"+capacity.Percent(capacity.UsualSpread), "How much longer or shorter than the workload's a prompt or an answer may be."))),
+			f.entry("slots"), f.choice("scheduler"),
+			f.dropdown("chunk", []string{"2,048 a time", "512 a time", "128 a time", "Whole"}, []string{"", "512", "128", "whole"}),
+			f.choice("prompt-cache"), f.entry("replicas"), f.choice("balancer"), f.entry("round-trip"), f.entry("spread"))),
 	))
 	f.placeSlider(capacity.UsualUsers)
 	return f
@@ -86,22 +77,37 @@ func pairs(cells ...fyne.CanvasObject) *fyne.Container {
 	return widgets.Grid(leastField, look.Gap, cells...)
 }
 
-func (f *form) entry(name, usual, meaning string) fyne.CanvasObject {
-	title := widgets.FieldTitle(name)
-	all := f.typed.Fields()
-	value := all[slices.IndexFunc(all, func(option settings.Field) bool { return option.Name == name })].Value
-	added := &field{name: title, title: widgets.NewTerm(title, meaning), entry: widgets.NewEntry(usual, func(text string) {
-		*value = text
+func (f *form) option(key string) settings.Field {
+	option, _ := settings.Find(f.typed.Fields(), key)
+	return option
+}
+
+// titleOf explains an option from the glossary, or else by its help.
+func titleOf(option settings.Field) *widgets.Term {
+	help := strings.ReplaceAll(option.Help, "`", "")
+	return widgets.NewTerm(option.Title, cmp.Or(report.Explain(option.Term), strings.ToUpper(help[:1])+help[1:]+"."))
+}
+
+func (f *form) entry(key string) fyne.CanvasObject {
+	option := f.option(key)
+	added := &field{name: option.Title, title: titleOf(option), entry: widgets.NewEntry(option.Default, func(text string) {
+		*option.Value = text
 		f.changed()
 	})}
 	added.view = widgets.Column(2, added.title, added.entry)
-	f.fields[name] = added
+	f.fields[key] = added
 	return added.view
 }
 
-func (f *form) choice(value *string, title, meaning string, values []string, names ...string) fyne.CanvasObject {
-	return widgets.Column(2, widgets.NewTerm(title, meaning), widgets.NewDropdown(names, func(i int) {
-		*value = values[i]
+func (f *form) choice(key string) fyne.CanvasObject {
+	labels, texts := f.option(key).Menu()
+	return f.dropdown(key, labels, texts)
+}
+
+func (f *form) dropdown(key string, labels, texts []string) fyne.CanvasObject {
+	option := f.option(key)
+	return widgets.Column(2, titleOf(option), widgets.NewDropdown(labels, func(i int) {
+		*option.Value = texts[i]
 		f.changed()
 	}))
 }

@@ -32,18 +32,6 @@ type toolbar struct {
 
 const sameQuant, ownQuants = "Same quantization", "Own quantizations"
 
-// runtimeChoices names each runtime, with the hardware that it needs.
-func runtimeChoices() (choices []string) {
-	for _, runtime := range catalog.Runtimes() {
-		choice := runtime.Title
-		if runtime.Needs != "" {
-			choice += " on " + runtime.Needs
-		}
-		choices = append(choices, choice)
-	}
-	return choices
-}
-
 func newToolbar(b *board) *toolbar {
 	c := &toolbar{board: b, finder: widgets.NewModelFinder(), work: controls.NewWorkBar(b.state), notices: controls.NewNotices(b.state), problem: widgets.NewProblem()}
 	c.model = widgets.NewButton("Reading this computer…", nil, func() { c.find(c.model, b.choose) })
@@ -54,12 +42,14 @@ func newToolbar(b *board) *toolbar {
 	c.drop.Hint = "Take this model out of the comparison."
 	c.quant = widgets.NewDropdown(nil, c.chooseQuant)
 	c.quant.Hint = "Quantization. By default all run the smallest file that any of them would choose for itself."
-	c.runtime = widgets.NewDropdown(runtimeChoices(), func(i int) {
-		b.runtime = settings.RuntimeText(catalog.Runtimes()[i].ID)
+	runtime := new(settings.Settings).Field("runtime")
+	labels, texts := runtime.Menu()
+	c.runtime = widgets.NewDropdown(labels, func(i int) {
+		b.runtime = texts[i]
 		clear(b.quants)
 		b.update()
 	})
-	c.runtime.Hint = report.Explain("Runtime")
+	c.runtime.Hint = report.Explain(runtime.Term)
 	c.addMachine = widgets.NewButton("Add a machine", theme.ContentAddIcon(), func() { b.cards.edit(len(b.lineup.Choices), c.addMachine) })
 	c.addMachine.Primary = true
 	c.exporter = controls.NewExporter(b.state, "this comparison", func() (*export.Document, error) {

@@ -9,7 +9,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/test"
-	gocmp "github.com/google/go-cmp/cmp"
 
 	"tokcast/app/internal/apptest"
 	"tokcast/app/internal/controls"
@@ -86,7 +85,7 @@ func (f *fixture) field(name string) *field {
 		test.Tap(f.controls.showMore)
 	}
 	fields := f.controls.more.fields
-	return fields[slices.IndexFunc(fields, func(each *field) bool { return each.name == name })]
+	return fields[slices.IndexFunc(fields, func(each *field) bool { return each.key == name })]
 }
 
 func TestFillsInWhenDetectionEnds(t *testing.T) {
@@ -142,26 +141,6 @@ func TestWorkloadAndContext(t *testing.T) {
 	f.expect("for a coding agent at 64K", "after 30,000 cached")
 	if stop := controls.ContextStops[int(f.controls.work.Context.Value)]; stop != 64 {
 		t.Errorf("the slider stands at %dK", stop)
-	}
-}
-
-func TestMoreHasEverySetting(t *testing.T) {
-	have := []string{"machine", "workload"}
-	for _, s := range slices.Concat(formRows...) {
-		have = append(have, s.name)
-		if widgets.FieldTitle(s.name) == "" {
-			t.Errorf("%s has no title", s.name)
-		}
-		if s.term != "" && report.Explain(s.term) == "" {
-			t.Errorf("the glossary lacks %q", s.term)
-		}
-	}
-	var want []string
-	for _, field := range new(settings.Settings).Fields() {
-		want = append(want, field.Name)
-	}
-	if diff := gocmp.Diff(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(have))); diff != "" {
-		t.Error(diff)
 	}
 }
 

@@ -27,7 +27,7 @@ func Stored(s store.Store) store.Document[Window] {
 // Last gives the settings that Remember was given.
 func (p *Window) Last() (s settings.Settings) {
 	for _, field := range s.Fields() {
-		*field.Value = p.Settings[field.Name]
+		*field.Value = p.Settings[field.Key]
 	}
 	return s
 }
@@ -38,8 +38,9 @@ func (p *Window) Remember(s settings.Settings) {
 		p.Settings = map[string]string{}
 	}
 	for _, field := range s.Fields() {
-		if p.Settings[field.Name] = *field.Value; *field.Value == "" {
-			delete(p.Settings, field.Name)
+		p.Settings[field.Key] = *field.Value
+		if *field.Value == "" {
+			delete(p.Settings, field.Key)
 		}
 	}
 }

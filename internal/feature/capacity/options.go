@@ -12,43 +12,6 @@ import (
 	"tokcast/internal/forecast/settings"
 )
 
-// Options holds a scenario as it was typed. An empty one takes its default.
-type Options struct {
-	Users, Pause, Rate, Spread           string
-	Slots, Scheduler, Chunk, PromptCache string
-	Replicas, Balancer, RoundTrip        string
-	MaxTTFT, MinTPS, MaxEndToEnd         string
-	Requests, Seed                       string
-}
-
-// The typed names of the schedulers and the balancers, in the order of their constants.
-var (
-	Schedulers = []string{"continuous", "fixed-batches", "one-at-a-time"}
-	Balancers  = []string{"least-busy", "round-robin", "all-to-one"}
-)
-
-// Fields lists the options under their names on the command line.
-func (o *Options) Fields() []settings.Field {
-	return []settings.Field{
-		{Name: "users", Value: &o.Users, Usage: "the `number` of people who share it (default 12)"},
-		{Name: "pause", Value: &o.Pause, Usage: "a user's mean `time` between an answer and the next message (default 20s)"},
-		{Name: "rate", Value: &o.Rate, Usage: "a `number` of requests for each second, in place of users"},
-		{Name: "spread", Value: &o.Spread, Usage: "the `percent` by which prompts and answers vary either way (default 50)"},
-		{Name: "slots", Value: &o.Slots, Usage: "the `number` of requests that run at once (default: what memory holds, 32 at most)"},
-		{Name: "scheduler", Value: &o.Scheduler, Usage: "`kind` of batching: continuous (default), fixed-batches or one-at-a-time"},
-		{Name: "chunk", Value: &o.Chunk, Usage: "the `tokens` of prompt that are read between two steps, or whole (default 2048)"},
-		{Name: "prompt-cache", Value: &o.PromptCache, Usage: "`on|off`: keep conversations between messages (default on)"},
-		{Name: "replicas", Value: &o.Replicas, Usage: "the `number` of such machines (default 1)"},
-		{Name: "balancer", Value: &o.Balancer, Usage: "`kind` of load balancer: least-busy (default), round-robin or all-to-one"},
-		{Name: "round-trip", Value: &o.RoundTrip, Usage: "the network's `time` there and back, such as 40ms (default 0)"},
-		{Name: "max-ttft", Value: &o.MaxTTFT, Usage: "target `time` to the first token (default: the workload's; 0 for none)"},
-		{Name: "min-tps", Value: &o.MinTPS, Usage: "target `speed` of each answer in tok/s (default: the workload's; 0 for none)"},
-		{Name: "max-e2e", Value: &o.MaxEndToEnd, Usage: "target `time` to the last token (default: none)"},
-		{Name: "requests", Value: &o.Requests, Usage: "the `number` of requests to measure (default 3000, or more for a large crowd)"},
-		{Name: "seed", Value: &o.Seed, Usage: "a `number` that picks the random arrivals and lengths (default 0)"},
-	}
-}
-
 // Plan answers for a forecast, which must be the estimator's.
 func (o Options) Plan(ctx context.Context, e *estimator.Estimator, x *estimator.Estimate) (*Plan, error) {
 	d, s, err := o.scenario(e, x)

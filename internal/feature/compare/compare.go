@@ -187,25 +187,9 @@ type Setting struct{ Name, Value string }
 
 // Conditions lists the work and the runtime's options that a set of forecasts shares.
 func Conditions(w estimator.Workload, o estimator.Options) []Setting {
-	options := []string{"KV cache " + string(cmp.Or(o.CacheType, estimator.CacheF16))}
-	if o.NoFlashAttention {
-		options = append(options, "no flash attention")
-	}
-	if o.Parallel > 1 {
-		options = append(options, fmt.Sprintf("%d conversations", o.Parallel))
-	}
-	if o.MicroBatch > 0 {
-		options = append(options, fmt.Sprintf("micro-batch %d", o.MicroBatch))
-	}
-	if o.Vision {
-		options = append(options, "vision loaded")
-	}
-	if o.Split != nil {
-		options = append(options, "layers placed as typed")
-	}
 	return []Setting{
 		{"Workload", fmt.Sprintf("%s, %s context: %s", report.WorkloadTitle(w.Name), report.Context(w.Context), report.Turn(w))},
-		{"Options", strings.Join(options, ", ")},
+		{"Options", strings.Join(settings.Setup(o), ", ")},
 	}
 }
 

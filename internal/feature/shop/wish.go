@@ -86,8 +86,10 @@ func (r Request) Wish(home settings.Home) (Wish, error) {
 
 // trial reads the settings on a machine that has their backend and runtime.
 func trial(s settings.Settings, home settings.Home, model *catalog.Model) (*estimator.Estimate, *estimator.Estimator, error) {
-	backend, _ := settings.Word("backend", s.Backend, "cuda", "metal", "rocm", "vulkan", "sycl")
-	wanted := cmp.Or(catalog.Backend(backend), catalog.Metal)
+	wanted := catalog.Backend(s.Choice("backend"))
+	if wanted == "" || wanted == catalog.CPUOnly {
+		wanted = catalog.Metal
+	}
 	parts := catalog.Parts()
 	s.GPU = parts[slices.IndexFunc(parts, func(p *catalog.Part) bool { return slices.Contains(p.Backends(), wanted) })].Name
 	return s.Estimate(home, model.ID)

@@ -7,6 +7,7 @@ import (
 	"tokcast/catalog"
 	"tokcast/estimator"
 	"tokcast/internal/forecast/report"
+	"tokcast/internal/forecast/settings"
 	"tokcast/internal/machine/prices"
 )
 
@@ -28,14 +29,8 @@ func (w *Wish) Label() string {
 
 // tuning lists the options that move the speeds, where they are not the default.
 func tuning(o estimator.Options) (text string) {
-	if o.MicroBatch > 0 {
-		text += ", a micro-batch of " + report.Count(o.MicroBatch)
-	}
-	if o.CacheType != estimator.CacheF16 {
-		text += ", a " + string(o.CacheType) + " cache"
-	}
-	if o.Parallel > 1 {
-		text += fmt.Sprintf(", %d conversations", o.Parallel)
+	for _, phrase := range settings.Tuning(o) {
+		text += ", " + phrase
 	}
 	return text
 }

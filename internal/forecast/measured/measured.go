@@ -85,8 +85,8 @@ func newMeasurement(r, source csvrows.Row) *Measurement {
 	}
 	s := &m.Settings
 	for _, field := range s.Fields() {
-		if r.Has(field.Name) {
-			*field.Value = r.Text(field.Name)
+		if r.Has(field.Key) {
+			*field.Value = r.Text(field.Key)
 		}
 	}
 	// llama-bench's defaults stand in for lengths that were not reported.

@@ -99,3 +99,10 @@ func partsName(parts []*catalog.Part) string {
 	}
 	return strings.Join(groups, " + ")
 }
+
+func firstGPU(m *catalog.Machine) string {
+	if gpus := m.Accelerators(); len(gpus) > 0 {
+		return gpus[0].Name
+	}
+	return "none"
+}

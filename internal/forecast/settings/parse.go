@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 
 	"tokcast/catalog"
 )
@@ -115,10 +116,20 @@ func (r *reader) integer(setting, text string, m measure, least, most int) int {
 // Word gives the choice that the text names, whatever its case and separators,
 // or "" for empty text.
 func Word(setting, text string, choices ...string) (string, error) {
-	var r reader
-	word := r.word(setting, strings.TrimSpace(text), choices...)
-	return word, r.err
+	text = strings.TrimSpace(text)
+	given := bare(text)
+	for _, choice := range choices {
+		if word := bare(choice); word == given || word == given+"s" || word == otherWords[given] {
+			return choice, nil
+		}
+	}
+	if text == "" {
+		return "", nil
+	}
+	return "", wrong(setting, text, "is unknown; use "+oneOf(choices))
 }
+
+func oneOf(words []string) string { return english.WordSeries(words, "or") }
 
 // SwitchWord reports whether the text is a way to say on, off or auto.
 func SwitchWord(text string) bool {
@@ -130,26 +141,8 @@ var punctuation = strings.NewReplacer(" ", "", "-", "", "_", "", ".", "")
 
 func bare(word string) string { return punctuation.Replace(strings.ToLower(word)) }
 
-func (r *reader) word(setting, text string, choices ...string) string {
-	given := bare(text)
-	i := slices.IndexFunc(choices, func(choice string) bool {
-		word := bare(choice)
-		return word == given || word == given+"s" || word == otherWords[given]
-	})
-	if i >= 0 {
-		return choices[i]
-	}
-	if text != "" {
-		last := len(choices) - 1
-		r.fail(setting, text, "is unknown; use "+strings.Join(choices[:last], ", ")+" or "+choices[last])
-	}
-	return ""
-}
-
-// otherWords are what people also say.
+// otherWords are what people also say for words outside the table, or in several of its entries.
 var otherWords = map[string]string{
 	"true": "on", "yes": "on", "1": "on", "false": "off", "no": "off", "0": "off",
-	"fp16": "f16", "q8": "q80", "q4": "q40", "hip": "rocm", "mlxlm": "mlx", "llamaserver": "llamacpp",
-	"rag": "documents", "docs": "documents", "code": "coding", "agent": "coding", "codingagent": "coding",
-	"all": "everything", "name": "model", "speed": "tok/s", "tps": "tok/s", "decode": "tok/s",
+	"hip": "rocm", "all": "everything", "name": "model", "speed": "tok/s", "tps": "tok/s", "decode": "tok/s",
 }

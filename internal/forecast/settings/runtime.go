@@ -20,6 +20,27 @@ func RuntimeText(runtime catalog.Runtime) string {
 
 // RuntimeFacts are those of the typed runtime, or of the default where none is understood.
 func (s *Settings) RuntimeFacts() *catalog.RuntimeFacts {
-	id, _ := Word("runtime", s.Runtime, RuntimeNames()...)
-	return catalog.Runtime(id).Facts()
+	return catalog.Runtime(s.Choice("runtime")).Facts()
 }
+
+// runtimeLabels names each runtime, with the hardware that it needs.
+func runtimeLabels() (labels []string) {
+	for _, runtime := range catalog.Runtimes() {
+		labels = append(labels, runtime.Title+phraseIf(runtime.Needs != "", " on "+runtime.Needs))
+	}
+	return labels
+}
+
+func runtimeAliases() map[string]string {
+	aliases := map[string]string{}
+	for _, runtime := range catalog.Runtimes() {
+		for _, alias := range runtime.Aliases {
+			aliases[alias] = string(runtime.ID)
+		}
+	}
+	return aliases
+}
+
+func tunable(runtime *catalog.RuntimeFacts) bool { return runtime.Tunable }
+
+func splits(runtime *catalog.RuntimeFacts) bool { return runtime.Splits }

@@ -62,7 +62,7 @@ func TestErrorsNameTheValueAndTheRemedy(t *testing.T) {
 		{Settings{GPULayers: "-1"}, "from 0, or all"},
 		{Settings{CPUMoE: "most"}, "20 or all"},
 		{Settings{Workload: "games"}, "use chat, documents, coding or writing"},
-		{Settings{FlashAttn: "maybe"}, "use on, off or auto"},
+		{Settings{FlashAttn: "maybe"}, "use on or off"},
 		{Settings{RAMType: "DDR5-6"}, "like DDR5-6000"},
 		{Settings{RAMBandwidth: "0"}, "GB/s"},
 		{Settings{FileSize: "4.9"}, "needs a unit"},

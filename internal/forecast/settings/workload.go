@@ -3,11 +3,9 @@ package settings
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
-	"tokcast/catalog"
 	"tokcast/estimator"
 )
 
@@ -20,40 +18,6 @@ const (
 	mostBatch    = 1 << 16
 )
 
-func (s *Settings) options() (estimator.Options, error) {
-	var r reader
-	o := estimator.Options{
-		Runtime:          catalog.Runtime(r.word("runtime", s.Runtime, RuntimeNames()...)),
-		Backend:          catalog.Backend(r.word("backend", s.Backend, "cuda", "metal", "rocm", "vulkan", "sycl", "cpu")),
-		Threads:          r.integer("threads", s.Threads, count, 1, mostThreads),
-		Parallel:         cmp.Or(r.integer("parallel", s.Parallel, count, 1, mostParallel), 1),
-		CacheType:        estimator.CacheType(r.word("kv-type", s.KVType, "f16", "q8_0", "q4_0", "q4_1", "q5_0", "q5_1", "iq4_nl", "bf16", "f32")),
-		NoFlashAttention: r.word("flash-attn", s.FlashAttn, "on", "off", "auto") == "off",
-		MicroBatch:       r.integer("ubatch", s.UBatch, tokens, 1, mostBatch),
-		Vision:           r.word("vision", s.Vision, "on", "off") == "on",
-		FileSize:         catalog.Bytes(r.number("file-size", s.FileSize, download, 1e6, 1e14)),
-	}
-	if n, unit, ok := Quantity(s.FileSize); ok && unit == "" && n > 0 && n < 1e6 {
-		return o, wrong("file-size", s.FileSize, "needs a unit; write it like "+download.example)
-	}
-	if s.GPULayers != "" || s.CPUMoE != "" {
-		o.Split = &estimator.Split{GPULayers: r.layers("gpu-layers", cmp.Or(s.GPULayers, "all")), CPUExperts: r.layers("cpu-moe", s.CPUMoE)}
-	}
-	return o, r.err
-}
-
-func (r *reader) layers(setting, text string) int {
-	if strings.EqualFold(text, "all") {
-		return estimator.AllLayers
-	}
-	layers := count
-	layers.example = "20 or all"
-	if n, unit, ok := Quantity(text); ok && unit == "" && (n < 0 || n > math.MaxInt32) {
-		r.fail(setting, text, "is out of range; give a number of layers from 0, or all")
-	}
-	return min(r.integer(setting, text, layers, 0, math.MaxInt32), estimator.AllLayers)
-}
-
 // length is a count of tokens that is typed, or else may give way.
 type length struct {
 	name, typed string
@@ -63,7 +27,7 @@ type length struct {
 
 func (s *Settings) workload(parallel int) (estimator.Workload, error) {
 	var r reader
-	name := cmp.Or(r.word("workload", s.Workload, "chat", "documents", "coding", "writing"), "chat")
+	name := cmp.Or(s.Choice("workload"), s.Field("workload").Default)
 	all := estimator.Workloads()
 	w := all[slices.IndexFunc(all, func(w estimator.Workload) bool { return w.Name == name })]
 	lengths := []length{{"cached", s.Cached, &w.Cached, 0}, {"prompt", s.Prompt, &w.Prompt, 1}, {"answer", s.Answer, &w.Answer, 1}}
@@ -75,7 +39,7 @@ func (s *Settings) workload(parallel int) (estimator.Workload, error) {
 	if s.Answer != "" {
 		w.Thinking = 0
 	}
-	if mode := r.word("thinking", s.Thinking, "auto", "on", "off"); mode != "auto" {
+	if mode := s.Choice("thinking"); mode != "auto" {
 		w.Reasoning = estimator.Reasoning(mode)
 	}
 	context := r.integer("context", s.Context, tokens, 1, mostTokens)
