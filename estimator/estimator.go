@@ -70,6 +70,16 @@ func (e *Estimator) Workload() Workload { return e.workload }
 // Options are the runtime's settings, with their defaults filled in.
 func (e *Estimator) Options() Options { return e.options }
 
+// With is the estimator for the same machine and workload under other options.
+func (e *Estimator) With(change func(*Options)) (*Estimator, error) {
+	options := e.options
+	change(&options)
+	if options == e.options {
+		return e, nil
+	}
+	return New(e.machine, e.workload, options)
+}
+
 // Runs reports whether the machine has a runtime for the quantization.
 func (e *Estimator) Runs(quant *catalog.Quant) bool { return e.engineFor(quant) != nil }
 

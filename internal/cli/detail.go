@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -70,25 +69,11 @@ func (d detail) speeds() {
 	}
 	d.heading(title)
 	t := newTable(indent, words(""), figures("Forecast"), figures("80% range"), words(""))
-	wait := func(name string, r estimator.Range[estimator.Seconds], meaning string) {
-		if r.Value > 0 {
-			t.add(name, report.Time(r.Value), report.TimeBounds(r), meaning)
-		}
-	}
 	t.add("Prefill", report.Speed(timing.Prefill.Value)+" tok/s", report.SpeedBounds(timing.Prefill), "how fast it reads the prompt")
 	t.add("Generation", report.Speed(timing.Decode.Value)+" tok/s", report.SpeedBounds(timing.Decode), "how fast it writes; people read about 10")
-	t.add("TPOT", report.TPOT(timing.TPOT), "", "the mean gap between tokens")
-	wait("TTFT", timing.TTFT, "the wait for the first token")
-	if x.ThinkingTokens > 0 {
-		wait("First word", timing.FirstWord, "the wait for the answer, after "+report.Count(x.ThinkingTokens)+" tokens of thinking")
+	for _, wait := range report.Waits(x) {
+		t.add(wait.Term, wait.Value, wait.Bounds, wait.Gist)
 	}
-	wait("Generation time", timing.Generation, "from the first token to the last")
-	wait("End to end", timing.Total, "from sending the prompt to the last token")
-	if x.Workload.Cached > 0 {
-		wait("First turn", timing.FirstTurn, "TTFT with nothing in the prompt cache")
-	}
-	t.add("Load time", report.Time(timing.Load), "", "reading the file from disk")
-	wait("Cold start", timing.ColdTTFT, "TTFT with loading, and nothing cached")
 	d.table(t)
 }
 
@@ -129,61 +114,28 @@ func (d detail) memory() {
 	}
 }
 
-// compared lists the estimate among the model's other quantizations, the largest first.
-func (d detail) compared() (all []*estimator.Estimate, recommended *catalog.Quant, hidden int) {
-	all = append(all, d.x)
-	// A typed size is that of one file, and says nothing of the others.
-	options := d.e.Options()
-	options.FileSize = 0
-	e, err := estimator.New(d.x.Machine, d.e.Workload(), options)
-	if err != nil {
-		return all, nil, 0
-	}
-	for _, entry := range e.Rank([]*catalog.Model{d.x.Model}).Entries {
-		if entry.Best.Fit != estimator.NoFit {
-			recommended = entry.Best.Quant
-		}
-		for _, s := range entry.All {
-			if s.Quant.Name == d.x.Quant.Name {
-				continue
-			}
-			if !d.everyQuant && !s.Quant.Staple() && s.Quant != entry.Best.Quant {
-				hidden++
-			} else if other, err := e.Estimate(s.Model, s.Quant); err == nil {
-				all = append(all, other)
-			}
-		}
-	}
-	slices.SortStableFunc(all, func(a, b *estimator.Estimate) int { return cmp.Compare(b.File, a.File) })
-	return all, recommended, hidden
-}
-
 func (d detail) quantizations() {
 	d.heading("Quantizations: fewer bits are smaller and faster, and answer a little worse")
-	t := newTable(indent, words("Quant"), figures("Download"), figures("Quality"), words("Fit"),
-		figures("Largest context"), figures("Prefill"), figures("tok/s"), figures("TTFT"), words(""))
-	all, recommended, hidden := d.compared()
-	for _, x := range all {
-		note, largest := "", report.Unknown
-		if x.Quant == recommended {
-			note = "recommended"
+	q := report.QuantizationsOf(d.e, d.x.Model)
+	q.Put(d.x)
+	all := slices.DeleteFunc(slices.Clone(q.Rows), func(x *estimator.Estimate) bool {
+		return !d.everyQuant && !x.Quant.Staple() && x.Quant != q.Recommended && x != d.x
+	})
+	hidden := len(q.Rows) - len(all)
+	d.table(sharedTable(indent, report.QuantColumns(), all, func(x *estimator.Estimate, cells []string) {
+		if x.Quant == q.Recommended {
+			cells[len(cells)-1] = "recommended"
 		} else if x == d.x {
-			note = "this one"
+			cells[len(cells)-1] = "this one"
 		}
-		if x.MaxContext > 0 {
-			largest = report.Context(x.MaxContext)
-		}
-		t.add(x.Quant.Name, report.Download(x.File), report.Quality(&x.Summary), report.Fit(x.Fit), largest,
-			report.Speed(x.Prefill), report.Speed(x.Decode), report.Time(x.TTFT), note)
-	}
-	d.table(t)
+	}))
 	if hidden > 0 {
 		d.hanging(indent, fmt.Sprintf("--every-quant shows %d more.", hidden))
 	}
 	if mixed := report.MixedThinking(all); mixed != "" {
 		d.hanging(indent, mixed)
 	}
-	d.hanging(indent, "Quality runs from 0 to 100. "+report.QualityBasis(&d.x.Summary))
+	d.hanging(indent, "Up to is the largest context that fits. Quality runs from 0 to 100. "+report.QualityBasis(&d.x.Summary))
 }
 
 func (d detail) why() {

@@ -51,14 +51,15 @@ func (p *program) installedCommand() *cobra.Command {
 
 func (p *program) holdings(s settings.Settings, search string) (*holdings, error) {
 	go p.inventory() // search while this computer is read
-	forecaster, err := installed.NewForecaster(s, p.home)
+	e, err := s.Estimator(p.home)
 	if err != nil {
 		return nil, err
 	}
-	h := &holdings{Inventory: p.inventory(), e: forecaster.Estimator(), now: p.moment(s, forecaster.Estimator())}
+	forecaster := installed.NewForecaster(e, s.Choice("runtime") == "")
+	h := &holdings{Inventory: p.inventory(), e: e, now: p.moment(s, e)}
 	for _, it := range h.Items {
 		if slices.ContainsFunc(it.Sources, func(from installed.Source) bool {
-			return listing.Matches(strings.Join([]string{from.Name, string(from.Tool), it.Model.Name, it.Quant.Name}, " "), search)
+			return listing.Matches(strings.Join([]string{from.Name, from.Tool, it.Model.Name, it.Quant.Name}, " "), search)
 		}) {
 			h.forecasts = append(h.forecasts, forecaster.Forecast(it))
 		}
@@ -72,7 +73,7 @@ func (h *holdings) print(p page, inDetail bool) {
 		p.text("No installed model was found.")
 		var places []string
 		for _, place := range h.Searched {
-			places = append(places, string(place.Tool)+": "+place.Dir)
+			places = append(places, place.Tool+": "+place.Dir)
 		}
 		p.bullets("Searched", places)
 		p.heading("Download a model with one of these tools. For a file that is elsewhere: tokcast-cli add PATH")
@@ -87,12 +88,12 @@ func (h *holdings) print(p page, inDetail bool) {
 
 func (h *holdings) printForecasts(p page, inDetail bool) {
 	printSetting(p, h.e)
-	t := newTable("", words("Model"), words("Quant"), words("In"), figures("File"), figures("Quality"), words("Fit"), figures("tok/s"), figures("TTFT"))
+	t := newTable("", words("Model"), words("Quant"), words("In"), figures("File"), figures("Quality"), words("Fit"), figures("tok/s"), figures("TTFT"), words("Feel"))
 	var runtimes, advice []string
 	for _, f := range h.forecasts {
 		cells := []string{f.Title(), f.Quant.Name, f.ToolNames(), report.Download(f.Size)}
 		if x := f.Estimate; x != nil {
-			cells = append(cells, report.Quality(&x.Summary), report.Fit(x.Fit), report.Speed(x.Decode)+mark(&x.Summary), report.Time(x.TTFT))
+			cells = append(cells, report.Quality(&x.Summary), report.Fit(x.Fit), report.Speed(x.Decode), report.Time(x.TTFT), report.Feel(&x.Summary, x.Workload))
 			if runtime := report.Runtime(x.Options); !slices.Contains(runtimes, runtime) {
 				runtimes = append(runtimes, runtime)
 			}
@@ -108,10 +109,6 @@ func (h *holdings) printForecasts(p page, inDetail bool) {
 	p.blank()
 	p.table(t)
 	p.blank()
-	if slices.ContainsFunc(h.forecasts, func(f installed.Forecast) bool { return f.Err == nil && mark(&f.Estimate.Summary) != "" }) {
-		p.text(fmt.Sprintf("A model with %s is not fast enough for %s, and one with %s cannot hold the conversation.",
-			tooSlow, report.Purpose(h.e.Workload()), tooShort))
-	}
 	p.text("For a model's paths and a command to run it: tokcast-cli installed NAME")
 	p.bullets("Advice", advice)
 	for _, f := range h.forecasts {
@@ -195,8 +192,7 @@ func newHoldingsJSON(h *holdings) holdingsJSON {
 		if f.Err != nil {
 			model.Error = f.Err.Error()
 		} else {
-			model.Estimate = new(newEstimateJSON(f.Estimate, h.now))
-			model.Estimate.Command, model.Estimate.CommandNotes = f.Command.Line, neverNull(f.Command.Notes)
+			model.Estimate = new(h.now.estimateJSON(f.Estimate, f.Command))
 		}
 		j.Models = append(j.Models, model)
 	}

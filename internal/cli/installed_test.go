@@ -13,6 +13,7 @@ import (
 	"tokcast/catalog"
 	"tokcast/internal/feature/installed"
 	"tokcast/internal/model/synthetic"
+	"tokcast/internal/runtime"
 )
 
 // runInstalled runs commands in a home folder where LM Studio has a model and a bad file.
@@ -28,7 +29,7 @@ func runInstalled(t *testing.T) func(line string) string {
 	return func(line string) string {
 		var out bytes.Buffer
 		world := testWorld(nil, &out, &out)
-		world.Installed = installed.Env{Home: home}
+		world.Installed = installed.Env{Computer: runtime.Computer{Home: home}}
 		if status := Run(t.Context(), strings.Fields(line), world); status != 0 {
 			t.Errorf("%s: status %d: %s", line, status, &out)
 		}
@@ -42,7 +43,7 @@ func TestInstalledInText(t *testing.T) {
 		"installed":                              `(?s)Q2_K +LM Studio +3.\d GB.*Advice.*is better, and would.*Could not be read.*bad \.gguf`,
 		"installed qwen q2":                      `(?s)is Qwen3 8B Q2_K.*LM Studio: .*llama-server -m`,
 		"installed gemma":                        `No installed model has that name`,
-		"recommend qwen3 8b":                     `(?s)\nQwen3 8B \+ +\w+  .*with \+ is installed`,
+		"recommend qwen3 8b":                     `(?s)\nQwen3 8B \+ +\w+  .*with \+ is\sinstalled`,
 		"recommend --installed":                  `(?s)Best.*\nQwen3 8B \+ +Q2_K \+ [^\n]*\n\n`,
 		"recommend --installed gemma":            `No installed model passes`,
 		"recommend qwen3 8b --machine typical":   `^[^+]*$`,

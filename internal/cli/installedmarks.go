@@ -13,18 +13,15 @@ import (
 // onDisk follows the name of a model or quantization that is installed.
 const onDisk = " +"
 
-// rankable gives the models that recommend ranks, and the installed ones to mark.
-// This computer's files bear on another machine only when they are asked for.
-func (p *program) rankable(s settings.Settings, onlyInstalled bool, q *listing.Query) ([]*catalog.Model, *installed.Inventory, error) {
-	var inv *installed.Inventory
-	if onlyInstalled || settings.IsThis(s.Machine) {
-		inv = p.inventory()
-	}
+// listed gives the models that the query asks for, and the installed ones to mark.
+func (p *program) listed(s settings.Settings, onlyInstalled bool, q *listing.Query) ([]*catalog.Model, *installed.Inventory, error) {
 	if onlyInstalled {
+		inv := p.inventory()
 		q.Installed = inv.Has
 		return listing.Models(inv.Models(), *q), inv, nil
 	}
-	models, err := searchModels(p.models.Models(inv.Unlisted()...), *q)
+	all, inv := installed.Rankable(p.models, s, p.inventory)
+	models, err := searchModels(all, *q)
 	return models, inv, err
 }
 

@@ -103,7 +103,7 @@ func (p *program) timeModel(ctx context.Context, name string, f measureFlags) (n
 		return none, failureUnless(!errors.Is(err, runtime.ErrNoModels), err)
 	}
 	request := measure.Request{
-		Server: offer.Server, Model: offer.Model, Plan: plan, Told: f.Told,
+		Server: offer.Server, Model: offer.Model, Trial: plan, Told: f.Told,
 		OnBattery: func() bool { return p.readings().Now().OnBattery.Value },
 	}
 	stage := ""

@@ -35,7 +35,7 @@ func (d desk) expect(status int, in, line string, wanted ...string) string {
 }
 
 func TestMeasureReplaysOllama(t *testing.T) {
-	data, err := os.ReadFile("../runtime/testdata/ollama.txtar")
+	data, err := os.ReadFile("../dev/replay/recordings/ollama.txtar")
 	if err != nil {
 		t.Fatal(err)
 	}

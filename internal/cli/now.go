@@ -69,7 +69,11 @@ type estimateJSON struct {
 }
 
 func newEstimateJSON(x *estimator.Estimate, m moment) estimateJSON {
-	j := estimateJSON{EstimateJSON: runtimes.EstimateJSON(x)}
+	return m.estimateJSON(x, runtimes.Command(x))
+}
+
+func (m moment) estimateJSON(x *estimator.Estimate, command report.Command) estimateJSON {
+	j := estimateJSON{EstimateJSON: report.NewEstimateJSON(x, command)}
 	if m.here != nil {
 		j.RightNow = report.NewNowJSON(m.here.Answer(x))
 	}

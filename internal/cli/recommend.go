@@ -29,6 +29,8 @@ type recommendation struct {
 	// inventory is nil where installed models do not bear on the list.
 	inventory     *installed.Inventory
 	onlyInstalled bool
+	// filtered says that only some of the models were ranked.
+	filtered bool
 }
 
 func (p *program) recommendCommand() *cobra.Command {
@@ -84,11 +86,12 @@ func (p *program) recommend(s settings.Settings, list listFlags, search []string
 		return nil, err
 	}
 	query.Vision = e.Options().Vision
-	models, inventory, err := p.rankable(s, list.installed, &query)
+	models, inventory, err := p.listed(s, list.installed, &query)
 	if err != nil {
 		return nil, err
 	}
 	r := &recommendation{e: e, ranking: e.Rank(models), now: p.moment(s, e), inventory: inventory, onlyInstalled: list.installed}
+	r.filtered = len(models) < len(catalog.Models())
 	if s.OnThisComputer() {
 		r.offer = p.speedTestOffer(e.Machine())
 	}
@@ -159,10 +162,8 @@ func (r *recommendation) shortage() string {
 		return "No installed model passes these filters; tokcast-cli installed says what was found."
 	case len(r.ranking.Entries) == 0:
 		return "No model in the catalog passes all these filters."
-	case r.ranking.Best == nil && len(r.ranking.Entries) >= len(catalog.Models()):
-		return report.NothingRuns(&r.ranking, r.e)
 	case r.ranking.Best == nil:
-		return strings.Replace(report.NothingRuns(&r.ranking, r.e), "No model", "No such model", 1)
+		return report.NothingRuns(&r.ranking, r.e, r.filtered)
 	case len(r.rows) == 0:
 		return "Some models run here, but none passes these filters; --fit everything lists more."
 	}
@@ -171,55 +172,14 @@ func (r *recommendation) shortage() string {
 
 func (r *recommendation) printList(p page) {
 	p.blank()
-	t := r.table("Pace", pace)
-	if t.overflows() {
-		// Whole names matter more than the pace in words.
-		t = r.table("", mark)
-	}
-	p.table(t)
+	p.table(sharedTable("", report.ListColumns(r.e.Workload()), r.rows, func(s *estimator.Summary, cells []string) {
+		cells[0], cells[1] = r.markedNames(s)
+	}))
 	p.blank()
 	if r.cut > 0 {
 		p.text(fmt.Sprintf("--limit all lists %s more.", report.Count(r.cut)))
 	}
-	legend := "Quality runs from 0 to 100, and ~ marks an inferred one. GiB is the memory that it takes. " +
-		"Prefill is the tokens read each second, tok/s those written, and TTFT the wait for the first."
-	for _, m := range [][2]string{{tooSlow, "is not fast enough for " + report.Purpose(r.e.Workload())}, {tooShort, "cannot hold the conversation"}} {
-		if slices.ContainsFunc(r.rows, func(s *estimator.Summary) bool { return mark(s) == m[0] }) {
-			legend += fmt.Sprintf(" A model with %s %s.", m[0], m[1])
-		}
-	}
-	p.text(legend + r.installedLegend())
+	p.text("Quality runs from 0 to 100, and ~ marks an inferred one. Prefill is the tokens read each second, " +
+		"tok/s those written, and TTFT the wait for the first." + r.installedLegend())
 	p.text("For ranges, reasons and a command to run: tokcast-cli estimate MODEL")
-}
-
-func (r *recommendation) table(lastTitle string, last func(*estimator.Summary) string) *table {
-	t := newTable("", words("Model"), words("Quant"), figures("Quality"), words("Fit"), figures("GiB"),
-		figures("Prefill"), figures("tok/s"), figures("TTFT"), words(lastTitle))
-	for _, s := range r.rows {
-		model, quant := r.markedNames(s)
-		t.add(model, quant, report.Quality(s), report.Fit(s.Fit), report.GiB(s.GPU+s.Host),
-			report.Speed(s.Prefill), report.Speed(s.Decode), report.Time(s.TTFT), last(s))
-	}
-	return t
-}
-
-const tooSlow, tooShort = "*", "!"
-
-func mark(s *estimator.Summary) string {
-	switch {
-	case s.Fit == estimator.NoFit:
-		return ""
-	case s.TooShort:
-		return tooShort
-	case !s.FastEnough():
-		return tooSlow
-	}
-	return ""
-}
-
-func pace(s *estimator.Summary) string {
-	if s.Fit == estimator.NoFit {
-		return ""
-	}
-	return report.Pace(s.Decode) + mark(s)
 }

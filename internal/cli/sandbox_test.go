@@ -16,6 +16,7 @@ import (
 	"tokcast/internal/feature/installed"
 	"tokcast/internal/model/hub"
 	"tokcast/internal/model/synthetic"
+	"tokcast/internal/runtime"
 	"tokcast/internal/runtime/runtimes"
 )
 
@@ -34,7 +35,7 @@ const (
 
 func newSandbox(t *testing.T) sandbox {
 	t.Helper()
-	replies, err := os.ReadFile("../runtime/testdata/ollama.txtar")
+	replies, err := os.ReadFile("../dev/replay/recordings/ollama.txtar")
 	s := sandbox{t: t, home: t.TempDir(), ollama: replay.Serve(t, string(replies)).URL}
 	t.Chdir(s.home)
 	t.Setenv("HOME", s.home)
@@ -85,7 +86,7 @@ func (s sandbox) run(in string, args ...string) string {
 	var out, errOut bytes.Buffer
 	world := testWorld(strings.NewReader(in), &out, &errOut)
 	world.Store.Dir = filepath.Join(s.home, "tokcast")
-	world.Installed = installed.Env{Home: s.home}
+	world.Installed = installed.Env{Computer: runtime.Computer{Home: s.home}}
 	world.Hub = hub.Client{Endpoint: s.hub}
 	world.Runtimes = runtimes.Finder(s.ollama)
 	if status := Run(s.t.Context(), args, world); status != succeeded {

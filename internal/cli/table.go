@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tokcast/internal/base/text"
+	"tokcast/internal/forecast/report"
 )
 
 // column has a title, unless its table has no header.
@@ -110,4 +111,42 @@ func (t *table) line(cells [][]string, widths []int, line int) string {
 		}
 	}
 	return strings.TrimRight(t.indent+strings.Join(padded, gutter), " ")
+}
+
+// sharedTable draws columns that the window has too, and drops spare ones rather than
+// wrap a name. Mark may change a row's cells, and has one more for a note.
+func sharedTable[Row any](indent string, columns []report.Column[Row], rows []Row, mark func(Row, []string)) *table {
+	var heads []column
+	for _, c := range columns {
+		heads = append(heads, column{c.Title, c.Figures})
+	}
+	t := newTable(indent, append(heads, words(""))...)
+	for _, row := range rows {
+		cells := make([]string, len(columns)+1)
+		for i, c := range columns {
+			cells[i] = c.Text(row)
+		}
+		mark(row, cells)
+		t.add(cells...)
+	}
+	if !slices.ContainsFunc(t.rows, func(cells []string) bool { return cells[len(columns)] != "" }) {
+		t.drop(len(columns))
+	}
+	for columns = slices.Clone(columns); t.overflows(); {
+		spare := slices.MaxFunc(columns, func(a, b report.Column[Row]) int { return a.Spare - b.Spare }).Spare
+		if spare == 0 {
+			break
+		}
+		i := slices.IndexFunc(columns, func(c report.Column[Row]) bool { return c.Spare == spare })
+		columns = slices.Delete(columns, i, i+1)
+		t.drop(i)
+	}
+	return t
+}
+
+func (t *table) drop(column int) {
+	t.columns = slices.Delete(t.columns, column, column+1)
+	for i, row := range t.rows {
+		t.rows[i] = slices.Delete(row, column, column+1)
+	}
 }

@@ -6,21 +6,12 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"tokcast/catalog"
-)
-
-
-	Ollama      Kind = "Ollama"
-	LlamaServer Kind = "llama-server"
-	LMStudio    Kind = "LM Studio"
-	Compatible  Kind = "OpenAI-compatible server"
-	LlamaBench  Kind = "llama-bench"
 )
 
 // Server is a runtime that answered.
@@ -35,7 +26,7 @@ type Server struct {
 	Models []Model
 
 	Client *Client
-	api API
+	api    API
 }
 
 // Model is one that a server offers. What the server does not say is zero.
@@ -52,7 +43,6 @@ type Model struct {
 	Loaded bool `json:"-"`
 }
 
-
 // Finder finds servers. Without Usual, it tries only an address that it is given.
 type Finder struct {
 	// Runtimes are those that it tells apart. Any other server is taken for one with OpenAI's API.
@@ -62,7 +52,6 @@ type Finder struct {
 	// Key, if any, is sent to a typed address alone.
 	Key string
 }
-
 
 // ErrAddress marks text that is no address.
 var ErrAddress = errors.New("is no address; write it like localhost:8080 or http://192.168.1.5:11434")

@@ -77,7 +77,7 @@ func (r *row) key(event *fyne.KeyEvent) bool {
 	case fyne.KeyEscape:
 		r.typing = false
 		r.problem.Set()
-		r.state.Edit(func(*settings.Settings) {})
+		r.state.Redraw()
 	default:
 		return false
 	}

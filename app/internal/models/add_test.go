@@ -18,6 +18,7 @@ import (
 	"tokcast/internal/forecast/settings"
 	"tokcast/internal/model/hub"
 	"tokcast/internal/model/library"
+	"tokcast/internal/runtime"
 )
 
 // atHome shows the screen on a computer with an RTX 4090, a store and this home folder.
@@ -27,7 +28,7 @@ func atHome(t *testing.T, home string) *fixture {
 	apptest.Must(t, err)
 	apptest.Start(t)
 	st := apptest.NewState(t, &apptest.Computer{Machine: machine})
-	st.Folders = installed.Env{Home: home, OS: "linux", Store: st.Store}
+	st.Folders = installed.Env{Computer: runtime.Computer{Home: home, OS: "linux"}, Store: st.Store}
 	f := &fixture{t: t, clock: &apptest.Clock{}}
 	f.Screen = New(st, f.clock)
 	f.window = apptest.Show(t, f.view, 1272, 700)

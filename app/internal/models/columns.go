@@ -1,12 +1,12 @@
 package models
 
 import (
+	"slices"
 	"strings"
 
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
 	"tokcast/estimator"
-	"tokcast/internal/base/text"
 	"tokcast/internal/forecast/listing"
 	"tokcast/internal/forecast/report"
 )
@@ -17,17 +17,10 @@ var listOrders = []listing.Column{
 }
 
 func listColumns() []widgets.TableColumn {
-	return []widgets.TableColumn{
-		{Title: "Model", Meaning: report.Explain("Model"), Width: 150},
-		{Title: "Quant", Meaning: "Quantization. " + report.Explain("Quantization"), Width: 92},
-		{Title: "Quality", Meaning: report.Explain("Quality") + " A tilde marks an inferred rating.", Width: 68, Figures: true},
-		{Title: "Memory", Meaning: report.Explain("Memory"), Width: 70, Figures: true, Spare: 1},
-		{Title: "Fit", Meaning: report.Explain("Fit"), Width: 76},
-		{Title: "Prefill", Meaning: report.Explain("Prefill"), Width: 54, Figures: true},
-		{Title: "tok/s", Meaning: report.Explain("tok/s"), Width: 50, Figures: true},
-		{Title: "TTFT", Meaning: report.Explain("TTFT"), Width: 58, Figures: true},
-		{Title: "Feel", Meaning: report.Explain("Feel") + " Choose it to list the best first.", Width: 100, Spare: 2},
-	}
+	columns := heads(report.ListColumns(estimator.Workload{}), 150, 92, 68, 70, 76, 54, 50, 58, 100)
+	columns[slices.Index(listOrders, listing.ByQuality)].Meaning += " A tilde marks an inferred rating."
+	columns[slices.Index(listOrders, listing.BestFirst)].Meaning += " Choose it to list the best first."
+	return columns
 }
 
 // sortBy goes round a column's order, its reverse, and the best first.
@@ -48,23 +41,25 @@ func (l *list) cells(row int) []widgets.Cell {
 	s, work := l.rows[row], l.state.Result().Estimator.Workload()
 	tag, notes := marks(l.state, s)
 	if items := l.state.Inventory().Of(s.Model); l.installed.On && len(items) > 0 {
-		tag = string(items[0].Tools()[0])
+		tag = items[0].Tools()[0]
 	}
 	if s.Context != work.Context {
 		notes = append(notes, "at "+report.Context(s.Context))
 	}
-	name := widgets.Cell{Text: text.Printable(s.Model.Name), Tag: tag, Note: strings.Join(notes, ", ")}
-	return []widgets.Cell{
-		name,
-		{Text: s.Quant.Name, Color: look.Muted},
-		qualityCell(s),
-		{Text: report.Memory(s.GPU + s.Host)},
-		widgets.FitCell(s.Fit),
-		{Text: report.Speed(s.Prefill)},
-		{Text: report.Speed(s.Decode)},
-		{Text: report.Time(s.TTFT)},
-		{Text: report.Feel(s, work), Color: verdictColor(s)},
-	}
+	return cellsOf(report.ListColumns(work), s, func(title string, cell *widgets.Cell) {
+		switch title {
+		case "Model":
+			cell.Tag, cell.Note = tag, strings.Join(notes, ", ")
+		case "Quant":
+			cell.Color = look.Muted
+		case "Quality":
+			*cell = qualityCell(s)
+		case "Fit":
+			*cell = widgets.FitCell(s.Fit)
+		case "Feel":
+			cell.Color = verdictColor(s)
+		}
+	})
 }
 
 func qualityCell(s *estimator.Summary) widgets.Cell {

@@ -54,7 +54,7 @@ func (p *picks) update() {
 	p.nothing.Set()
 	if result != nil {
 		if all = report.DistinctPicks(result.Ranking, result.Estimator.Workload()); all == nil {
-			p.nothing.Set(report.NothingRuns(result.Ranking, result.Estimator))
+			p.nothing.Set(report.NothingRuns(result.Ranking, result.Estimator, false))
 		}
 	}
 	marked := false

@@ -1,7 +1,6 @@
 package models
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -30,16 +29,7 @@ type quants struct {
 
 func newQuants(st *state.State) *quants {
 	q := &quants{intro: widgets.NewParagraph("", look.Small), basis: widgets.NewParagraph("", look.Small)}
-	q.table = widgets.NewScrollingTable([]widgets.TableColumn{
-		{Title: "Quant", Meaning: report.Explain("Quantization"), Width: 78},
-		{Title: "Size", Meaning: report.Explain("Download"), Width: 56, Figures: true},
-		{Title: "Quality", Meaning: report.Explain("Quality"), Width: 48, Figures: true},
-		{Title: "Fit", Meaning: report.Explain("Fit"), Width: 77},
-		{Title: "Up to", Meaning: report.Explain("Largest context"), Width: 44, Figures: true},
-		{Title: "Prefill", Meaning: report.Explain("Prefill"), Width: 50, Figures: true},
-		{Title: "tok/s", Meaning: report.Explain("tok/s"), Width: 44, Figures: true},
-		{Title: "TTFT", Meaning: report.Explain("TTFT"), Width: 56, Figures: true},
-	}, q.cells)
+	q.table = widgets.NewScrollingTable(heads(report.QuantColumns(), 78, 56, 48, 77, 44, 50, 44, 56), q.cells)
 	q.table.OnSelected = func(row int) { choose(st, &q.rows[row].Summary) }
 	behind := widgets.Section("Behind the quality", q.basis)
 	table := widgets.Tall(func(width float32) float32 {
@@ -76,32 +66,15 @@ func (q *quants) center() {
 
 func (q *quants) cells(row int) []widgets.Cell {
 	x := q.rows[row]
-	name, largest := widgets.Cell{Text: x.Quant.Name}, report.Unknown
-	if x.Quant == q.entry.Best.Quant && x.Fit != estimator.NoFit {
-		name.Color = look.Accent
-	}
-	if x.MaxContext > 0 {
-		largest = report.Context(x.MaxContext)
-	}
-	return []widgets.Cell{
-		name,
-		{Text: report.Download(x.File)},
-		{Text: report.Quality(&x.Summary)},
-		widgets.FitCell(x.Fit),
-		{Text: largest},
-		{Text: report.Speed(x.Prefill)},
-		{Text: report.Speed(x.Decode)},
-		{Text: report.Time(x.TTFT)},
-	}
+	return cellsOf(report.QuantColumns(), x, func(title string, cell *widgets.Cell) {
+		if title == "Fit" {
+			*cell = widgets.FitCell(x.Fit)
+		} else if title == "Quant" && x.Quant == q.entry.Best.Quant && x.Fit != estimator.NoFit {
+			cell.Color = look.Accent
+		}
+	})
 }
 
-// everyQuant forecasts each quantization of the chosen model, the smallest first.
-func everyQuant(result *state.Result) (all []*estimator.Estimate) {
-	for _, s := range result.EntryOf(result.Estimate.Model).All {
-		if x, err := result.Estimator.Estimate(s.Model, s.Quant); err == nil {
-			all = append(all, x)
-		}
-	}
-	slices.SortStableFunc(all, func(a, b *estimator.Estimate) int { return cmp.Compare(a.File, b.File) })
-	return all
+func everyQuant(result *state.Result) []*estimator.Estimate {
+	return report.QuantizationsOf(result.Estimator, result.Estimate.Model).Rows
 }

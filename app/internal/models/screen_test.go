@@ -366,7 +366,7 @@ func TestTheKeyboardDoesNotStayOnATabThatHasGone(t *testing.T) {
 func TestMachineTooSmall(t *testing.T) {
 	f := open(t, settings.Settings{RAM: "512MB"})
 	result := f.state.Result()
-	f.expect(report.NothingRuns(result.Ranking, result.Estimator), "Does not fit", report.Placement(result.Estimate))
+	f.expect(report.NothingRuns(result.Ranking, result.Estimator, false), "Does not fit", report.Placement(result.Estimate))
 	for _, name := range []string{"Waiting", "Speed"} {
 		f.openTab(name)
 		f.expect("no speed to forecast")

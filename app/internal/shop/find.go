@@ -85,11 +85,10 @@ func (f *Find) search() {
 	f.sentence.work.show(shared.Estimator.Workload())
 	request, home, model, book := f.sentence.request(shared), f.state.Home(), f.sentence.model, prices.Open(f.state.Store)
 	request.By = string(f.plot.by)
-	home.Model = func(string) (*catalog.Model, error) { return model, nil }
 	var result *shop.Result
 	var list prices.List
 	f.task.Start(f.state, func(context.Context) error {
-		wish, err := request.Wish(home)
+		wish, err := request.WishFor(home, model)
 		if err != nil {
 			return err
 		}

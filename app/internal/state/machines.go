@@ -29,7 +29,7 @@ func (s *State) Change(change func(*machines.Library) error, done func(error)) {
 			s.stale = true
 			done(err)
 			s.dropMissingMachine()
-			s.Edit(func(*settings.Settings) {})
+			s.Refresh()
 		})
 	})
 	if len(s.changes) == 1 {

@@ -6,7 +6,6 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/internal/feature/installed"
-	"tokcast/internal/forecast/settings"
 	"tokcast/internal/machine/machines"
 	"tokcast/internal/model/library"
 )
@@ -73,7 +72,7 @@ func (s *State) FindInstalled() {
 		}
 		s.inventory = found
 		s.rebind()
-		s.Edit(func(*settings.Settings) {})
+		s.Refresh()
 	})
 }
 
@@ -106,12 +105,4 @@ func (s *State) modelWithID(id string) *catalog.Model {
 		return all[i]
 	}
 	return nil
-}
-
-// rankable leaves this computer's files out of another machine's list, as the terminal does.
-func (s *State) rankable(to settings.Settings) []*catalog.Model {
-	if !settings.IsThis(to.Machine) {
-		return s.Models().Models()
-	}
-	return s.Models().Models(s.inventory.Unlisted()...)
 }

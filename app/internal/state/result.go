@@ -42,40 +42,25 @@ func (r *Result) EntryOf(model *catalog.Model) *estimator.Entry {
 
 // rank keeps the last ranking where only the chosen file differs.
 func (s *State) rank(to settings.Settings) (*Result, error) {
-	if last := s.result; last != nil && !s.stale && anyFile(last.Settings) == anyFile(to) {
+	if last := s.result; last != nil && !s.stale && last.Settings.Without(settings.OfFile) == to.Without(settings.OfFile) {
 		same := *last
 		return &same, nil
 	}
-	home, inventory := s.Home(), s.inventory
-	e, err := anyFile(to).Estimator(home)
+	e, err := to.Without(settings.OfFile).Estimator(s.Home())
 	if err != nil {
 		return nil, err
 	}
-	ranking := e.Rank(s.rankable(to))
-	// One runtime for every figure in view, whichever program holds the file.
-	to.Runtime = string(e.Options().Runtime)
-	forecaster := sync.OnceValues(func() (*installed.Forecaster, error) { return installed.NewForecaster(to, home) })
+	inventory := s.inventory
+	models, _ := installed.Rankable(s.Models(), to, s.Inventory)
 	return &Result{
-		Estimator: e, Ranking: &ranking,
+		Estimator: e, Ranking: new(e.Rank(models)),
 		Files: sync.OnceValue(func() *estimator.Ranking { return new(e.Rank(inventory.Models())) }),
-		Forecast: func(it *installed.Item) installed.Forecast {
-			f, err := forecaster()
-			if err != nil {
-				return installed.Forecast{Item: it, Err: err}
-			}
-			return f.Forecast(it)
-		},
+		// One runtime for every figure in view, whichever program holds the file.
+		Forecast: installed.NewForecaster(e, false).Forecast,
 	}, nil
 }
 
-func anyFile(s settings.Settings) settings.Settings {
-	s.Quant, s.FileSize = "", ""
-	return s
-}
-
-// estimate forecasts this very model, and never reads its file again.
-func (r *Result) estimate(to *settings.Settings, home settings.Home, model *catalog.Model) (err error) {
-	home.Model = func(string) (*catalog.Model, error) { return model, nil }
-	r.Estimate, r.Detail, err = to.Estimate(home, model.ID)
+func (r *Result) estimate(to *settings.Settings, model *catalog.Model) (err error) {
+	r.Estimate, r.Detail, err = to.EstimateFile(r.Estimator, model)
 	return err
 }

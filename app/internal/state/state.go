@@ -94,7 +94,7 @@ func (s *State) SetDetected(machine catalog.Machine) {
 		s.notices = append(s.notices, "The last settings no longer hold, so these are the defaults.")
 	}
 	s.stale, s.restored = !s.restored, false
-	s.Edit(func(*settings.Settings) {})
+	s.Refresh()
 }
 
 // Choose selects a model in a quantization. Nil means the recommended one of either.
@@ -111,6 +111,20 @@ func (s *State) Choose(model *catalog.Model, quant *catalog.Quant) {
 		}
 	})
 }
+
+// Refresh makes the forecasts follow a change of something other than the settings.
+func (s *State) Refresh() {
+	if s.detected.Load() != nil {
+		s.err = s.adopt(&s.typed)
+		if s.err != nil && s.result != nil {
+			_ = s.adopt(new(s.result.Settings)) // where that fails too, the last result stands
+		}
+	}
+	s.Redraw()
+}
+
+// Redraw has every screen show the state afresh.
+func (s *State) Redraw() { notify(s.listeners) }
 
 // Edit changes the settings. While one of them is wrong, Err says so, and the
 // result goes on following the others.
@@ -145,10 +159,10 @@ func (s *State) adopt(to *settings.Settings) error {
 		s.model, to.Quant, to.FileSize = nil, "", ""
 	}
 	model := cmp.Or(s.model, result.Ranking.Entries[0].Best.Model)
-	err = result.estimate(to, s.Home(), model)
+	err = result.estimate(to, model)
 	if err != nil && s.result != nil && to.Quant == s.result.Settings.Quant && to.FileSize == s.result.Settings.FileSize {
 		to.Quant, to.FileSize = "", ""
-		err = result.estimate(to, s.Home(), model)
+		err = result.estimate(to, model)
 	}
 	if err != nil {
 		return err

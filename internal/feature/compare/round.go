@@ -41,7 +41,6 @@ func (r *Round) Running() []Result {
 }
 
 func (c *Comparison) newRound(home settings.Home, subject Subject, ownQuants bool) (*Round, error) {
-	home.Model = func(string) (*catalog.Model, error) { return subject.Model, nil }
 	round := &Round{Model: subject.Model, Results: make([]Result, len(c.Machines))}
 	asked, lead := make([]settings.Settings, len(c.Machines)), -1
 	for i, m := range c.Machines {
@@ -87,7 +86,7 @@ func runtimeOf(quantName string) *catalog.RuntimeFacts {
 func (r *Round) estimate(home settings.Home, asked []settings.Settings) (err error) {
 	for i := range r.Results {
 		result := &r.Results[i]
-		result.Estimate, result.estimator, err = asked[i].Estimate(home, r.Model.ID)
+		result.Estimate, result.estimator, err = asked[i].EstimateModel(home, r.Model)
 		if err != nil {
 			return result.On.nameInError(err)
 		}

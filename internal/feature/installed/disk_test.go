@@ -76,10 +76,11 @@ func blobOf(content string) string {
 func (d *disk) tag(name, config string, blobs map[string]string) {
 	d.text(blobOf(config), config)
 	digestOf := func(blob string) string { return strings.Replace(filepath.Base(blob), "-", ":", 1) }
-	m := manifest{Config: layer{Digest: digestOf(blobOf(config))}}
+	var layers []map[string]any
 	for kind, blob := range blobs {
-		m.Layers = append(m.Layers, layer{"application/vnd.ollama.image." + kind, digestOf(blob), 1000})
+		layers = append(layers, map[string]any{"mediaType": "application/vnd.ollama.image." + kind, "digest": digestOf(blob), "size": 1000})
 	}
+	m := map[string]any{"config": map[string]string{"digest": digestOf(blobOf(config))}, "layers": layers}
 	d.text(".ollama/models/manifests/registry.ollama.ai/library/"+name, string(must(json.Marshal(m))))
 }
 

@@ -1,12 +1,9 @@
 package installed
 
 import (
-	"cmp"
-
 	"tokcast/catalog"
 	"tokcast/estimator"
 	"tokcast/internal/forecast/report"
-	"tokcast/internal/forecast/settings"
 	"tokcast/internal/runtime"
 	"tokcast/internal/runtime/runtimes"
 )
@@ -26,9 +23,10 @@ type Forecast struct {
 
 // Forecaster forecasts items under one set of settings, in one goroutine.
 type Forecaster struct {
-	settings settings.Settings
-	home     settings.Home
-	runtimes map[string]*ranker
+	given *ranker
+	// ownRuntime forecasts a model that is kept only under a runtime's tag for that runtime.
+	ownRuntime bool
+	others     map[catalog.Runtime]*ranker
 }
 
 // ranker has the catalog's ranking once it is needed.
@@ -37,42 +35,30 @@ type ranker struct {
 	ranking *estimator.Ranking
 }
 
-// NewForecaster checks the settings. Where they name no runtime, a model that
-// is kept only under a runtime's tag is forecast for that runtime.
-func NewForecaster(s settings.Settings, home settings.Home) (*Forecaster, error) {
-	s.Quant, s.FileSize = "", ""
-	f := &Forecaster{s, home, map[string]*ranker{}}
-	_, err := f.rankerFor("")
-	return f, err
+// NewForecaster forecasts with e. With ownRuntime, a model that is kept only under
+// a runtime's tag is forecast for that runtime instead.
+func NewForecaster(e *estimator.Estimator, ownRuntime bool) *Forecaster {
+	return &Forecaster{&ranker{Estimator: e}, ownRuntime, map[catalog.Runtime]*ranker{}}
 }
 
-// Estimator has the settings as they were given.
-func (f *Forecaster) Estimator() *estimator.Estimator {
-	return f.runtimes[f.settings.Runtime].Estimator
-}
-
-func (f *Forecaster) rankerFor(id catalog.Runtime) (*ranker, error) {
-	s := f.settings
-	s.Runtime = cmp.Or(s.Runtime, string(id))
-	if f.runtimes[s.Runtime] == nil {
-		e, err := s.Estimator(f.home)
-		if err != nil {
-			return nil, err
-		}
-		f.runtimes[s.Runtime] = &ranker{Estimator: e}
+func (f *Forecaster) rankerFor(it *Item) *ranker {
+	id := it.Sources[0].Runtime
+	if !f.ownRuntime || !it.onlyTagged() {
+		return f.given
 	}
-	return f.runtimes[s.Runtime], nil
+	if f.others[id] == nil {
+		e, err := f.given.With(func(o *estimator.Options) { o.Runtime = id })
+		if err != nil {
+			return f.given // its own runtime lacks one of the settings
+		}
+		f.others[id] = &ranker{Estimator: e}
+	}
+	return f.others[id]
 }
 
 // Forecast forecasts one item, with its real size and shape.
 func (f *Forecaster) Forecast(it *Item) Forecast {
-	r := f.runtimes[f.settings.Runtime]
-	if it.onlyTagged() {
-		// Settings that its own runtime lacks keep the forecast with the default one.
-		if own, err := f.rankerFor(it.Sources[0].Runtime); err == nil {
-			r = own
-		}
-	}
+	r := f.rankerFor(it)
 	x, err := r.Estimate(it.Model, it.Quant)
 	if err != nil {
 		return Forecast{Item: it, Err: err}

@@ -17,7 +17,7 @@ import (
 
 func forecaster(s settings.Settings) *Forecaster {
 	s.Machine = "typical"
-	return must(NewForecaster(s, settings.Home{}))
+	return NewForecaster(must(s.Estimator(settings.Home{})), s.Runtime == "")
 }
 
 func TestForecastIsOfTheRealFile(t *testing.T) {
@@ -69,7 +69,7 @@ func TestBetter(t *testing.T) {
 		t.Errorf("in little RAM: %q", got)
 	}
 
-	ranking := forecaster(settings.Settings{GPU: "RTX 3060 12GB"}).Estimator().Rank(catalog.Models())
+	ranking := forecaster(settings.Settings{GPU: "RTX 3060 12GB"}).given.Rank(catalog.Models())
 	for _, entry := range ranking.Entries {
 		x := entry.Best
 		if s := bestRival(x, &ranking, betterModelPoints, func(*catalog.Model) bool { return true }); s != nil && x.Fit != estimator.NoFit {
@@ -85,7 +85,7 @@ func TestMarksAndFilter(t *testing.T) {
 	d.qwen(snapshot+"Qwen3-8B-Q2_K.gguf", "Q2_K")
 	d.qwen(".lmstudio/models/me/Qwen3-8B-Pirate/p.gguf", "Q8_0")
 	inv := d.scan()
-	ranking := forecaster(settings.Settings{GPU: "RTX 4090"}).Estimator().Rank(slices.Concat(catalog.Models(), inv.Unlisted()))
+	ranking := forecaster(settings.Settings{GPU: "RTX 4090"}).given.Rank(slices.Concat(catalog.Models(), inv.Unlisted()))
 	marks := func(q listing.Query) (marks []string) {
 		for _, row := range listing.Rows(&ranking, q) {
 			if mark := inv.Mark(row); mark != Absent || q.Installed != nil {

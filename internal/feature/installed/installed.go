@@ -6,7 +6,6 @@ package installed
 import (
 	"cmp"
 	"context"
-	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -17,18 +16,11 @@ import (
 	"tokcast/internal/runtime/runtimes"
 )
 
-
-	Ollama      Tool = "Ollama"
-	LMStudio    Tool = "LM Studio"
-	LlamaCpp    Tool = "llama.cpp"
-	HuggingFace Tool = "Hugging Face cache"
-)
-
 // Source is where one tool has a model. Its text comes from the disk as it is.
 type Source struct {
 	// Runtime is empty for the Hugging Face cache, and Tool is the title of either.
 	Runtime catalog.Runtime `json:"-"`
-	Tool string `json:"tool"`
+	Tool    string          `json:"tool"`
 	// Name is Ollama's tag, or else the repository and the file.
 	Name string `json:"name"`
 	// Path is the GGUF file or its first shard, or a folder of safetensors files.
@@ -89,8 +81,6 @@ type Problem struct {
 func (p Problem) String() string {
 	return text.Printable(p.Tool + ", " + cmp.Or(p.Name, p.Path) + ": " + p.Cause)
 }
-
-
 
 // Inventory is what a scan found. It does not change afterwards.
 type Inventory struct {

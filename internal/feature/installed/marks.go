@@ -6,6 +6,8 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/estimator"
+	"tokcast/internal/forecast/settings"
+	"tokcast/internal/model/library"
 )
 
 // Mark says whether a row of the list is on disk.
@@ -78,4 +80,14 @@ func (inv *Inventory) Mark(row *estimator.Summary) Mark {
 		return OtherQuant
 	}
 	return Absent
+}
+
+// Rankable gives the models to rank under the settings, and what of this computer's
+// files bears on them: nothing, where the forecasts are for another machine.
+func Rankable(added *library.Library, s settings.Settings, here func() *Inventory) ([]*catalog.Model, *Inventory) {
+	var inv *Inventory
+	if settings.IsThis(s.Machine) {
+		inv = here()
+	}
+	return added.Models(inv.Unlisted()...), inv
 }

@@ -73,7 +73,7 @@ func indexedFiles(c *candidate) ([]runtime.File, error) {
 	}
 	var files []runtime.File
 	for _, name := range slices.Compact(slices.Sorted(maps.Values(index.WeightMap))) {
-		if i := slices.IndexFunc(c.weights, func(f file) bool { return f.Info.Name() == name }); i >= 0 {
+		if i := slices.IndexFunc(c.weights, func(f runtime.File) bool { return f.Info.Name() == name }); i >= 0 {
 			files = append(files, c.weights[i])
 		} else if len(files) > 0 {
 			return nil, fmt.Errorf("the shard %.100s is missing", name)
@@ -102,7 +102,7 @@ func unindexedFiles(files []runtime.File) ([]runtime.File, error) {
 
 // checkWhole compares a file's size with its header: a length in eight bytes,
 // then JSON that gives each tensor's offsets.
-func checkWhole(f file) error {
+func checkWhole(f runtime.File) error {
 	r, err := os.Open(f.Path)
 	if err != nil {
 		return err
@@ -112,7 +112,7 @@ func checkWhole(f file) error {
 	var tensors map[string]struct {
 		Offsets [2]int64 `json:"data_offsets"`
 	}
-	if binary.Read(r, binary.LittleEndian, &length) != nil || length > mostTensorListMB*megabyte ||
+	if binary.Read(r, binary.LittleEndian, &length) != nil || length > mostTensorListMB*1e6 ||
 		json.NewDecoder(io.LimitReader(r, length)).Decode(&tensors) != nil {
 		return fmt.Errorf("%s holds no weights: it may be a Git LFS pointer, a web page or a cut-off download", f.Info.Name())
 	}

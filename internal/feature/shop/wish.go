@@ -56,14 +56,18 @@ type Wish struct {
 
 // Wish checks a request.
 func (r Request) Wish(home settings.Home) (Wish, error) {
-	s := r.Settings
-	s.Machine, s.GPU = "typical", ""
 	model, tagged, err := home.FindModel(r.Model)
 	if err != nil {
 		return Wish{}, err
 	}
-	home.Model = func(string) (*catalog.Model, error) { return model, nil }
-	s.Quant = cmp.Or(strings.TrimSpace(s.Quant), tagged)
+	r.Settings.Quant = cmp.Or(strings.TrimSpace(r.Settings.Quant), tagged)
+	return r.WishFor(home, model)
+}
+
+// WishFor is Wish for a model that has been found.
+func (r Request) WishFor(home settings.Home, model *catalog.Model) (Wish, error) {
+	s := r.Settings
+	s.Machine, s.GPU = "typical", ""
 	x, e, err := trial(s, home, model)
 	if err != nil {
 		return Wish{}, err
@@ -92,7 +96,7 @@ func trial(s settings.Settings, home settings.Home, model *catalog.Model) (*esti
 	}
 	parts := catalog.Parts()
 	s.GPU = parts[slices.IndexFunc(parts, func(p *catalog.Part) bool { return slices.Contains(p.Backends(), wanted) })].Name
-	return s.Estimate(home, model.ID)
+	return s.EstimateModel(home, model)
 }
 
 // usualQuant is the file that most people download, or else the model's own.

@@ -94,8 +94,9 @@ func miss(s *estimator.Summary, w estimator.Workload) string {
 	return fmt.Sprintf("the first turn waits %s, then %s tok/s", Time(estimator.Seconds(s.Shortfall)*w.Goal.FirstTurn), Speed(s.Decode))
 }
 
-// NothingRuns says what it would take to run the smallest model.
-func NothingRuns(r *estimator.Ranking, e *estimator.Estimator) string {
+// NothingRuns says what it would take to run the smallest model of a ranking.
+// Filtered says that the ranking has only the models that were asked for.
+func NothingRuns(r *estimator.Ranking, e *estimator.Estimator, filtered bool) string {
 	if len(r.Entries) == 0 {
 		return "There are no models to rank."
 	}
@@ -104,8 +105,12 @@ func NothingRuns(r *estimator.Ranking, e *estimator.Estimator) string {
 	if e.Options().Split != nil {
 		remedy = "Add memory, shorten the context, or leave the layers to be placed for you."
 	}
-	return fmt.Sprintf("No model runs on this machine at %s of context. The smallest, %s, needs %s of free memory, and the RAM can give %s. %s",
-		Context(smallest.Context), Title(smallest), Memory(smallest.GPU+smallest.Host), Memory(machine.RAM.Budget().Value), remedy)
+	none := "No model"
+	if filtered {
+		none = "No such model"
+	}
+	return fmt.Sprintf("%s runs on this machine at %s of context. The smallest, %s, needs %s of free memory, and the RAM can give %s. %s",
+		none, Context(smallest.Context), Title(smallest), Memory(smallest.GPU+smallest.Host), Memory(machine.RAM.Budget().Value), remedy)
 }
 
 // ramFor is the least RAM, in whole GiB, that leaves so much beside the system.

@@ -26,27 +26,39 @@ func Phases(x *estimator.Estimate) [4]Phase {
 }
 
 // Wait is a waiting figure under its name in the glossary. Bounds may be empty.
-type Wait struct{ Term, Value, Bounds string }
+// Gist is its meaning in a few words.
+type Wait struct{ Term, Value, Bounds, Gist string }
 
 // Waits lists every waiting figure of an estimate that has a Timing.
-func Waits(x *estimator.Estimate) []Wait {
+func Waits(x *estimator.Estimate) (waits []Wait) {
 	t := x.Timing
-	ranged := func(term string, r estimator.Range[estimator.Seconds]) Wait {
-		if Time(r.Low) == Time(r.High) {
-			return Wait{Term: term, Value: Time(r.Value)}
+	add := func(applies bool, term string, r estimator.Range[estimator.Seconds], gist string) {
+		wait := Wait{Term: term, Value: Time(r.Value), Gist: gist}
+		if r.Low > 0 && Time(r.Low) != Time(r.High) {
+			wait.Bounds = TimeBounds(r)
 		}
-		return Wait{term, Time(r.Value), TimeBounds(r)}
+		if applies && r.Value > 0 {
+			waits = append(waits, wait)
+		}
 	}
-	waits := []Wait{ranged("TTFT", t.TTFT), ranged("First turn", t.FirstTurn), {Term: "Load time", Value: Time(t.Load)}, ranged("Cold start", t.ColdTTFT)}
-	if x.ThinkingTokens > 0 {
-		waits = append(waits, ranged("First word", t.FirstWord))
-	}
-	tpot := Wait{Term: "TPOT", Value: TPOT(t.TPOT)}
+	add(true, "TTFT", t.TTFT, "the wait for the first token")
+	add(x.ThinkingTokens > 0, "First word", t.FirstWord, "the wait for the answer, after "+Count(x.ThinkingTokens)+" tokens of thinking")
+	waits = append(waits, tokenGap(t))
+	add(true, "Generation time", t.Generation, "from the first token to the last")
+	add(true, "End to end", t.Total, "from sending the prompt to the last token")
+	add(x.Workload.Cached > 0, "First turn", t.FirstTurn, "TTFT with nothing in the prompt cache")
+	add(true, "Load time", estimator.Range[estimator.Seconds]{Value: t.Load}, "reading the file from disk")
+	add(true, "Cold start", t.ColdTTFT, "TTFT with loading, and nothing cached")
+	return waits
+}
+
+func tokenGap(t *estimator.Timing) Wait {
+	gap := Wait{Term: "TPOT", Value: TPOT(t.TPOT), Gist: "the mean gap between tokens"}
 	if whole := t.Generation; whole.Value > 0 {
 		milliseconds := func(bound estimator.Seconds) string { return Figure(1000 * float64(t.TPOT*bound/whole.Value)) }
-		tpot.Bounds = milliseconds(whole.Low) + "–" + milliseconds(whole.High) + " ms"
+		gap.Bounds = milliseconds(whole.Low) + "–" + milliseconds(whole.High) + " ms"
 	}
-	return append(waits, tpot, ranged("Generation time", t.Generation), ranged("End to end", t.Total))
+	return gap
 }
 
 // Feel is a row's verdict in a word or two: its pace, unless something else is

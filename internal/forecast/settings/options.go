@@ -9,7 +9,7 @@ import (
 )
 
 // options checks every choice, and reads the settings that are the estimator's options.
-func (s *Settings) options() (estimator.Options, error) {
+func (s Settings) options() (estimator.Options, error) {
 	var r reader
 	o := estimator.Options{Parallel: 1}
 	for _, f := range s.Fields() {

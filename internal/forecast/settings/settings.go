@@ -74,25 +74,42 @@ func (s Settings) Estimator(home Home) (*estimator.Estimator, error) {
 // Estimate forecasts the model of that name. It returns the estimator too, for
 // asking what else the machine could do.
 func (s Settings) Estimate(home Home, name string) (*estimator.Estimate, *estimator.Estimator, error) {
-	s = s.trimmed()
 	model, tagged, err := home.FindModel(name)
 	if err != nil {
 		return nil, nil, err
 	}
-	s.Quant = cmp.Or(s.Quant, tagged)
+	s.Quant = cmp.Or(strings.TrimSpace(s.Quant), tagged)
+	return s.EstimateModel(home, model)
+}
+
+// EstimateModel is Estimate for a model that has been found.
+func (s Settings) EstimateModel(home Home, model *catalog.Model) (*estimator.Estimate, *estimator.Estimator, error) {
+	e, err := s.Without(OfFile).Estimator(home)
+	if err != nil {
+		return nil, nil, err
+	}
+	return s.EstimateFile(e, model)
+}
+
+// EstimateFile reads only the settings that choose a file, and takes the others from e.
+func (s Settings) EstimateFile(e *estimator.Estimator, model *catalog.Model) (*estimator.Estimate, *estimator.Estimator, error) {
+	s = s.trimmed()
 	quant, err := s.quant(model)
 	if err != nil {
 		return nil, nil, err
 	}
-	e, err := s.Estimator(home)
-	if err != nil {
-		return nil, nil, err
-	}
-	if quant != nil && s.Runtime != "" && quant.Format != catalog.GGUF && !s.RuntimeFacts().Loads(quant) {
+	if runtime := e.Options().Runtime.Facts(); quant != nil && s.Runtime != "" && quant.Format != catalog.GGUF && !runtime.Loads(quant) {
 		own := quant.Format.Runtime()
-		return nil, nil, wrong("quant", s.Quant, "is for "+own.Title+"; use the runtime "+string(own.ID)+", or a "+s.RuntimeFacts().Format.Title()+" quantization")
+		return nil, nil, wrong("quant", s.Quant, "is for "+own.Title+"; use the runtime "+string(own.ID)+", or a "+runtime.Format.Title()+" quantization")
 	}
-	if err := checkFileSize(model, e.Options().FileSize, s.FileSize); err != nil {
+	file, err := s.Without(^OfFile).options()
+	if err == nil {
+		err = checkFileSize(model, file.FileSize, s.FileSize)
+	}
+	if err == nil {
+		e, err = e.With(func(o *estimator.Options) { o.FileSize = file.FileSize })
+	}
+	if err != nil {
 		return nil, nil, err
 	}
 	x, err := e.Estimate(model, quant)

@@ -16,7 +16,7 @@ import (
 	"tokcast/internal/runtime/runtimes"
 )
 
-const testdata = "internal/runtime/testdata"
+const recordings, benchSamples = "internal/dev/replay/recordings", "internal/runtime/llamabench/testdata"
 
 // record keeps the runtimes' replies to a short run, which `make test` replays.
 func (l lab) record(ctx context.Context) error {
@@ -55,7 +55,7 @@ func (s site) recordRun(ctx context.Context, name, prefix string) error {
 	if err != nil {
 		return err
 	}
-	return s.keep(name, "Replies in their order, recorded by: make e2e PARTS=record\n"+archive.String())
+	return s.keep(filepath.Join(recordings, name), "Replies in their order, recorded by: make e2e PARTS=record\n"+archive.String())
 }
 
 func (s site) passOn(r *http.Request, prefix string) (io.ReadCloser, error) {
@@ -87,15 +87,15 @@ func (s site) recordBench(ctx context.Context, name, format string) error {
 	if err != nil {
 		return err
 	}
-	return s.keep(name, string(out))
+	return s.keep(filepath.Join(benchSamples, name), string(out))
 }
 
 // keep leaves out this computer's folders.
-func (s site) keep(name, text string) error {
+func (s site) keep(path, text string) error {
 	repository, err := os.Getwd()
 	if err != nil {
 		return err
 	}
 	text = strings.NewReplacer(s.dir, "/models", repository, "").Replace(text)
-	return os.WriteFile(filepath.Join(testdata, name), []byte(text), 0o600)
+	return os.WriteFile(path, []byte(text), 0o600)
 }
