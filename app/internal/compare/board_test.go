@@ -3,6 +3,7 @@ package compare
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -77,7 +78,7 @@ func TestTheBoardFollowsItsControls(t *testing.T) {
 	b.expect("Gemma 3 27B, ", "32K context, llama.cpp")
 	apptest.Press(controls.work.Context, fyne.KeyRight)
 	b.expect("48K context")
-	controls.runtime.Choose(2)
+	controls.runtime.Choose(slices.Index(settings.RuntimeNames(), "mlx"))
 	b.expect("The runtime differs")
 	controls.runtime.Choose(0)
 

@@ -45,7 +45,7 @@ func NewWorkBar(st *state.State) *WorkBar {
 }
 
 // Items are the controls for a Row, followed by any others.
-func (b *WorkBar) Items(after ...Item) []widgets.Item {
+func (b *WorkBar) Items(after ...widgets.Item) []widgets.Item {
 	return append([]widgets.Item{
 		{Object: b.Workload, Width: b.Workload.MinSize().Width + look.Gap},
 		{Object: widgets.NewTerm("Context", report.Explain("Context"))},

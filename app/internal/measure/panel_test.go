@@ -17,6 +17,7 @@ import (
 	"tokcast/internal/dev/replay"
 	"tokcast/internal/feature/measure"
 	"tokcast/internal/forecast/settings"
+	"tokcast/internal/runtime/runtimes"
 )
 
 type fixture struct {
@@ -33,7 +34,7 @@ func open(t *testing.T, usual ...string) *fixture {
 	apptest.Start(t)
 	f := &fixture{t: t, computer: &apptest.Computer{Machine: machine}}
 	st := apptest.NewState(t, f.computer)
-	st.Servers.Usual = usual
+	st.Servers = runtimes.Finder(usual...)
 	st.Detect()
 	f.Panel = New(st, func() {})
 	f.window = apptest.Show(t, f.View, 750, 600)

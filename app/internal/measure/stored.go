@@ -83,7 +83,7 @@ func (s *stored) cells(row int) []widgets.Cell {
 		counts = "No: " + text.Printable(e.Excluded)
 	}
 	return []widgets.Cell{
-		{Text: e.Title(), Note: string(e.Kind)},
+		{Text: e.Title(), Note: e.Program.String()},
 		{Text: e.When.Local().Format("2 Jan 15:04"), Color: look.Muted},
 		speedCell(e.Timing.Prefill), speedCell(e.Timing.Decode),
 		{Text: counts, Color: standingColor(e)},

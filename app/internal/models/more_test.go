@@ -40,7 +40,8 @@ func TestTheFormStartsWithTheRuntime(t *testing.T) {
 }
 
 func TestTheFormSaysWhatARuntimeLacks(t *testing.T) {
-	f := open(t, settings.Settings{Machine: "typical", GPU: "M1 Max 32-core", Runtime: "mlx-lm"})
+	f := open(t, settings.Settings{Machine: "typical", GPU: "M1 Max 32-core"})
+	f.state.Edit(func(s *settings.Settings) { s.Runtime = "mlx-lm" })
 	if got := f.field("gpu-layers").entry.PlaceHolder; got != "not in MLX" {
 		t.Errorf("the layers show %q", got)
 	}

@@ -333,7 +333,7 @@ func TestCopiesTheCommandOfEachRuntime(t *testing.T) {
 			t.Errorf("%s copied %q", runtime[0], copied)
 		}
 	}
-	if f.pickMachine("4090"); len(f.detail.run.runtime.Segments) != 2 {
+	if f.pickMachine("4090"); slices.ContainsFunc(f.detail.run.runtime.Segments, func(s widgets.Segment) bool { return s.Text == "MLX" }) {
 		t.Error("MLX is offered for an NVIDIA card")
 	}
 }

@@ -37,7 +37,7 @@ func searchReport(inv *installed.Inventory) string {
 	const mostProblems = 20
 	lines := []string{"Tokcast looked in:"}
 	for _, place := range inv.Searched {
-		lines = append(lines, string(place.Tool)+": "+text.Printable(place.Dir))
+		lines = append(lines, place.Tool+": "+text.Printable(place.Dir))
 	}
 	list := func(heading string, problems []installed.Problem) {
 		if len(problems) > 0 {

@@ -129,7 +129,7 @@ func TestPlacesFollowTheToolsSettings(t *testing.T) {
 	if diff := cmp.Diff([]string{"o", "big disk", ".cache/lm-studio/models", "local/llama.cpp", "hf/hub"}, dirs()); diff != "" {
 		t.Error(diff)
 	}
-	if places := runtimes.Folders(Env{}.Computer); places != nil {
+	if places := runtimes.Folders(Env{}.Computer); len(places) > 0 {
 		t.Errorf("the zero Env looks in %v", places)
 	}
 }

@@ -60,7 +60,7 @@ func (r Request) Wish(home settings.Home) (Wish, error) {
 	if err != nil {
 		return Wish{}, err
 	}
-	r.Settings.Quant = cmp.Or(strings.TrimSpace(r.Settings.Quant), tagged)
+	r.Quant = cmp.Or(strings.TrimSpace(r.Quant), tagged)
 	return r.WishFor(home, model)
 }
 
