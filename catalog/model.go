@@ -25,6 +25,9 @@ type Model struct {
 	// VisionParams is the size of the vision projector; 0 where it is unknown.
 	VisionParams int64 `json:"vision_params,omitempty"`
 	Reasoning    bool  `json:"reasoning,omitempty"`
+	// MTPLayers is the number of blocks for multi-token prediction that the GGUF file holds
+	// after the Shape's last layer. llama.cpp counts them in block_count and -ngl.
+	MTPLayers int `json:"mtp_layers,omitempty"`
 
 	Shape
 
@@ -129,6 +132,8 @@ func (m *Model) Validate() error {
 		return fmt.Errorf("its width, %d, or its vocabulary, %d, is impossible", m.Hidden, m.Vocab)
 	case m.Depth() < 1 || m.Depth() > maxDepth:
 		return fmt.Errorf("it has %d layers; the limit is 1 to %d", m.Depth(), maxDepth)
+	case m.MTPLayers < 0 || m.MTPLayers > maxDepth:
+		return fmt.Errorf("it has %d layers for multi-token prediction, which is impossible", m.MTPLayers)
 	case len(m.Layers) > len(layerLetters) || strings.Trim(m.Order, layerLetters[:len(m.Layers)]) != "":
 		return errors.New("its order names a layer that it does not describe")
 	case m.ExpertEncoding != "" && ggml.Named(m.ExpertEncoding) == nil:

@@ -50,7 +50,7 @@ type contents struct {
 
 const mostRuns = 1000
 
-var format = store.Format[contents]{Topic: "runs", Version: 1, MostMB: 64, Check: func(c *contents) error {
+var format = store.Format[contents]{Topic: "runs", Version: 2, MostMB: 64, Check: func(c *contents) error {
 	for i := range c.Runs {
 		r := &c.Runs[i]
 		if err := r.restore(); err != nil {

@@ -21,12 +21,15 @@ const (
 	ignoredWindow                    // llama.cpp attends to everything, whatever the config says
 	countsFromOne                    // its lists of layers start at 1
 	expertsInMXFP4                   // the experts are published in MXFP4 only
+	mtpApart                         // llama.cpp's conversion leaves the blocks for multi-token prediction out of the model's file
 )
 
 type architecture struct {
 	traits trait
 	// fullEvery is the period of full attention among sliding layers, where no list gives it.
 	fullEvery int
+	// mtpLayers is the number of blocks for multi-token prediction, where the config has none.
+	mtpLayers int
 }
 
 const gemma = sandwichNorms | tiedByDefault
@@ -36,13 +39,13 @@ const gemma = sandwichNorms | tiedByDefault
 var architectures = map[string]architecture{
 	"bailing_hybrid":    {traits: gatedHeads},
 	"cohere2_moe":       {traits: tiedByDefault},
-	"deepseek_v2":       {},
-	"deepseek_v3":       {},
+	"deepseek_v2":       {traits: mtpApart},
+	"deepseek_v3":       {traits: mtpApart},
 	"deepseek_v32":      {},
-	"deepseek_v4":       {},
-	"deepseek_v41":      {},
+	"deepseek_v4":       {traits: mtpApart},
+	"deepseek_v41":      {traits: mtpApart},
 	"dots1":             {traits: queryKeyNorms},
-	"ernie4_5_moe":      {},
+	"ernie4_5_moe":      {traits: mtpApart},
 	"flint":             {traits: queryKeyNorms},
 	"gemma2":            {traits: gemma, fullEvery: 2},
 	"gemma3":            {traits: gemma | queryKeyNorms, fullEvery: 6},
@@ -60,7 +63,7 @@ var architectures = map[string]architecture{
 	"hunyuan_v1_moe":    {traits: queryKeyNorms},
 	"hy_v3":             {traits: queryKeyNorms},
 	"inkling2_loop":     {traits: queryKeyNorms},
-	"kimi_k2":           {},
+	"kimi_k2":           {traits: mtpApart},
 	"kimi_linear":       {traits: countsFromOne},
 	"kolibri1":          {traits: queryKeyNorms},
 	"laguna":            {traits: queryKeyNorms | gatedHeads},
@@ -70,18 +73,18 @@ var architectures = map[string]architecture{
 	"llama":             {},
 	"llama4":            {traits: sharedExpert, fullEvery: 4},
 	"mellum":            {traits: queryKeyNorms},
-	"mimo_v2":           {},
-	"mimo_v2_flash":     {},
+	"mimo_v2":           {mtpLayers: 3},
+	"mimo_v2_flash":     {mtpLayers: 3},
 	"minimax_m2":        {traits: queryKeyNorms},
-	"minimax_m3":        {traits: queryKeyNorms},
+	"minimax_m3":        {traits: queryKeyNorms | mtpApart},
 	"ministral3":        {},
 	"mistral":           {traits: ignoredWindow},
 	"mistral4":          {},
 	"mixtral":           {traits: ignoredWindow},
 	"muse_glimmer":      {traits: sandwichNorms | gatedOutput},
 	"muse_spark":        {traits: sandwichNorms | gatedOutput},
-	"nemotron_h":        {traits: singleBlock | ungated},
-	"nemotron_h_puzzle": {traits: singleBlock | ungated},
+	"nemotron_h":        {traits: singleBlock | ungated | mtpApart},
+	"nemotron_h_puzzle": {traits: singleBlock | ungated | mtpApart},
 	"olmo2":             {traits: queryKeyNorms},
 	"olmo3":             {traits: queryKeyNorms},
 	"phi3":              {traits: fusedQKV | fusedGateUp | ignoredWindow},
@@ -93,7 +96,7 @@ var architectures = map[string]architecture{
 	"qwen3_next":        {traits: queryKeyNorms | gatedQuery},
 	"qwen3_vl":          {traits: queryKeyNorms},
 	"qwen3_vl_moe":      {traits: queryKeyNorms},
-	"qwen4_exp":         {traits: queryKeyNorms | gatedQuery},
+	"qwen4_exp":         {traits: queryKeyNorms | gatedQuery | mtpApart},
 	"seed_oss":          {traits: attentionBias},
 	"smollm3":           {traits: tiedByDefault},
 	"spark2_5":          {},

@@ -18,6 +18,8 @@ type config struct {
 	Tied           *bool  `json:"tie_word_embeddings"`
 	MaxPositions   int    `json:"max_position_embeddings"`
 	ModelMaxLength int    `json:"model_max_length"`
+	MTPLayers      int    `json:"num_nextn_predict_layers"`
+	MTPLayers2     int    `json:"mtp_num_hidden_layers"`
 
 	attentionKeys
 	recurrentKeys
@@ -200,6 +202,7 @@ func (p perLayer) at(layer int) int {
 
 func (c *config) normalize() {
 	c.MaxPositions = cmp.Or(c.MaxPositions, c.ModelMaxLength)
+	c.MTPLayers = cmp.Or(c.MTPLayers, c.MTPLayers2)
 	c.KVHeads = cmp.Or(c.KVHeads, c.KVGroups, c.Heads)
 	c.HeadDim = cmp.Or(c.HeadDim, c.Hidden/max(c.Heads, 1))
 	c.Window = cmp.Or(c.Window, c.WindowSize, c.Chunk)

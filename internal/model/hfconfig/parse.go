@@ -1,6 +1,7 @@
 package hfconfig
 
 import (
+	"cmp"
 	"fmt"
 
 	"tokcast/catalog"
@@ -26,7 +27,7 @@ func Parse(text []byte) (*catalog.Model, error) {
 	}
 	b.normalize()
 	shape, err := b.shape()
-	return &catalog.Model{ID: outer.Name, Vision: outer.Vision != nil, MaxContext: b.MaxPositions, Shape: shape}, err
+	return &catalog.Model{ID: outer.Name, Vision: outer.Vision != nil, MaxContext: b.MaxPositions, MTPLayers: b.mtpInFile(), Shape: shape}, err
 }
 
 // builder assembles a model one layer at a time.
@@ -38,6 +39,13 @@ type builder struct {
 }
 
 func (b *builder) has(t trait) bool { return b.traits&t != 0 }
+
+func (b *builder) mtpInFile() int {
+	if b.has(mtpApart) {
+		return 0
+	}
+	return cmp.Or(b.MTPLayers, b.mtpLayers)
+}
 
 func (b *builder) shape() (catalog.Shape, error) {
 	shape := catalog.Shape{Hidden: b.Hidden, Vocab: b.Vocab, Tied: b.has(tiedByDefault), Lookups: b.lookups()}

@@ -102,3 +102,17 @@ func TestParseNamesWhatIsWrong(t *testing.T) {
 		}
 	}
 }
+
+func TestPredictionLayersAreThoseThatTheConversionKeeps(t *testing.T) {
+	for keys, want := range map[string]int{
+		`"llama"`: 0, `"mimo_v2_flash"`: 3,
+		`"glm4_moe", "num_nextn_predict_layers": 1`:    1,
+		`"qwen3_5_text", "mtp_num_hidden_layers": 1`:   1,
+		`"deepseek_v3", "num_nextn_predict_layers": 1`: 0,
+	} {
+		m, err := Parse([]byte(strings.Replace(llama, `"llama"`, keys, 1)))
+		if err != nil || m.MTPLayers != want || m.Depth() != 32 {
+			t.Errorf("%s: got %+v, %v; want %d after 32 layers", keys, m, err, want)
+		}
+	}
+}

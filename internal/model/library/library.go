@@ -20,7 +20,7 @@ type document struct {
 	Models []*catalog.Model `json:"models"`
 }
 
-var format = store.Format[document]{Topic: "models", Version: 1, MostMB: 64, Check: func(d *document) error {
+var format = store.Format[document]{Topic: "models", Version: 2, MostMB: 64, Check: func(d *document) error {
 	if len(d.Models) > mostModels {
 		return fmt.Errorf("it would hold over the limit of %d models", mostModels)
 	}

@@ -93,6 +93,13 @@ func TestFormat1(t *testing.T) {
 	}
 }
 
+func TestFormat2(t *testing.T) {
+	l := Open(store.Store{Dir: filepath.Join("testdata", "format2")})
+	if added := l.Added(); len(added) != 1 || added[0].MTPLayers != 1 {
+		t.Errorf("got %v, %v", added, l.Problem())
+	}
+}
+
 func TestADamagedFileIsReportedAndKept(t *testing.T) {
 	home := store.Store{Dir: t.TempDir()}
 	path, damaged := filepath.Join(home.Dir, "models.json"), bytes.Replace(format1(t), []byte("F32 F16"), []byte("F32"), 1)

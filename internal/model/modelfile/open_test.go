@@ -124,6 +124,9 @@ func TestEachTensorKeepsItsEncodingAndPredictionLayersAreNotLoaded(t *testing.T)
 	var model catalog.Model
 	check(json.Unmarshal(must(json.Marshal(must(modelfile.Open(save(t.TempDir(), "a.gguf", h))))), &model))
 	check(modelfile.Restore(&model))
+	if model.MTPLayers != 1 || model.Depth() != 28 {
+		t.Errorf("it has %d layers and %d for prediction", model.Depth(), model.MTPLayers)
+	}
 	x := forecast(&model, settings.Settings{})
 	if got := weightsOf(x) - weightsOf(usual); got != growth || x.Decode >= usual.Decode || x.File < usual.File+256*catalog.MiB {
 		t.Errorf("the weights grew by %d, want %d; tok/s went from %v to %v; the file has %d bytes", got, growth, usual.Decode, x.Decode, x.File)

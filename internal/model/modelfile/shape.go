@@ -44,7 +44,8 @@ type sorted struct {
 
 func (w *weights) fillShape(model *catalog.Model) error {
 	// The layers for multi-token prediction come last, and are loaded only to speculate.
-	depth := w.own("block_count") - w.own("nextn_predict_layers")
+	model.MTPLayers = w.own("nextn_predict_layers")
+	depth := w.own("block_count") - model.MTPLayers
 	if depth < 1 || depth > mostLayers {
 		return fmt.Errorf("it has %d layers; the limit is 1 to %d", depth, mostLayers)
 	}
