@@ -30,6 +30,10 @@ type Generation struct {
 	// Operations for one unit in one clock: FP32 as the vendor counts it, what
 	// plain shader code gets, and matrix work.
 	FP32Ops, ShaderOps, MatrixOps float64
+	// Target is that of its oldest GPUs.
+	Target Target
+	// ComputePerWatt is usual for its cards, in FP32 TFLOPS. It is 0 where it is unknown.
+	ComputePerWatt float64
 }
 
 // Generations lists the generations of GPUs and CPUs.
@@ -40,6 +44,7 @@ var allGenerations = sync.OnceValue(func() []*Generation {
 		g := &Generation{
 			Name: r.Text("name"), Vendor: r.Text("vendor"), Family: r.Text("family"), Nearest: r.Text("nearest"),
 			FP32Ops: r.Number("fp32_ops"), ShaderOps: r.Number("shader_ops"), MatrixOps: r.Number("matrix_ops"),
+			Target: Target(r.Text("target")), ComputePerWatt: r.Number("gflops_per_watt") / 1000,
 		}
 		for backend := range strings.FieldsSeq(r.Text("backends")) {
 			g.Backends = append(g.Backends, Backend(backend))

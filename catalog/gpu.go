@@ -58,6 +58,8 @@ type Part struct {
 	Price Figure[Dollars]
 	// Aftermarket marks a card rebuilt with more memory than its maker gave it.
 	Aftermarket bool
+	// PerBoard counts the GPUs like this one on a board that holds several, and is otherwise 0.
+	PerBoard int
 
 	// A unified chip brings its RAM, in one of RAMSizes if any are listed, and
 	// its CPU, unless it is only an integrated GPU that many CPUs carry.
@@ -101,7 +103,7 @@ func readCard(r row) *Part {
 	part.Memory = lookedUp(GiB.Times(r.Number("gib")))
 	part.Link = lookedUp(LinkBandwidth(int(r.Number("pcie")), int(r.Number("lanes")))).Or(From(Assumed, LinkBandwidth(4, 16)))
 	part.Price = lookedUp(Dollars(r.Number("usd")))
-	part.Aftermarket = r.Text("aftermarket") != ""
+	part.Aftermarket, part.PerBoard = r.Text("aftermarket") != "", int(r.Number("per_board"))
 	return part
 }
 

@@ -44,6 +44,8 @@ type RuntimeFacts struct {
 	Source, ChatPage string
 
 	microBatches []microBatch
+	// oldest has its backends, each with the oldest GPUs that it drives.
+	oldest map[Backend][]Target
 }
 
 // microBatch is a runtime's default for contexts above a length.
@@ -61,7 +63,7 @@ var allRuntimes = sync.OnceValue(func() []*RuntimeFacts {
 			Source:      r.Text("source"), ChatPage: r.Text("chat_page"),
 			Server: r.Text("server"), Bench: r.Text("bench"), Port: r.Text("port"),
 			Tagged: yes("tagged"), TellsLoad: yes("tells_load"), FolderVariable: r.Text("folder_variable"),
-			microBatches: readMicroBatches(r.Text("micro_batch")),
+			microBatches: readMicroBatches(r.Text("micro_batch")), oldest: readOldest(r.Text("oldest")),
 		}
 	})
 })

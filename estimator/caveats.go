@@ -2,6 +2,7 @@ package estimator
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"tokcast/catalog"
@@ -63,7 +64,7 @@ func (j *job) assumeOfGPUs(n *notes, p *pool) {
 }
 
 func (j *job) warnings(f *file, p *plan) []string {
-	var n notes
+	n := notes(j.engine.TooOld(&j.machine))
 	m, o := j.model, &j.options
 	switch conversation := j.workload.Conversation(); {
 	case conversation > m.MaxContext:
@@ -79,4 +80,9 @@ func (j *job) warnings(f *file, p *plan) []string {
 	n.addIf(o.Split != nil && o.Split.GPULayers > 0 && p.pool == nil, "There is no GPU to put layers on, so all run on the CPU.")
 	n.addIf(o.Split != nil && !j.engine.Splits, j.engine.Title+" keeps the whole model on the GPU, so the split is ignored.")
 	return n
+}
+
+// Warnings are the machine's, and those about its GPUs under the chosen runtime.
+func (e *Estimator) Warnings() []string {
+	return slices.Concat(e.machine.Warnings, e.engines[0].TooOld(&e.machine))
 }

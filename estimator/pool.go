@@ -27,7 +27,11 @@ type card struct {
 	index    int // among the machine's accelerators
 	budget   catalog.Figure[catalog.Bytes]
 	overhead catalog.Bytes
+	backends []catalog.Backend
 }
+
+// Backends lists those of the GPU's that the runtime has for it, the best first.
+func (c card) Backends() []catalog.Backend { return c.backends }
 
 // formEngines adds, to a runtime for any hardware, those that are made for this machine's.
 func (e *Estimator) formEngines() error {
@@ -58,7 +62,9 @@ func (e *Estimator) suits(runtime *catalog.RuntimeFacts) bool {
 func (e *Estimator) formPools(runtime *catalog.RuntimeFacts) ([]*pool, error) {
 	var cards []card
 	for i, gpu := range e.machine.Accelerators() {
-		cards = append(cards, card{gpu, i, e.machine.GPUBudget(gpu, i == 0), driverOverhead(gpu)})
+		if backends := runtime.Backends(gpu); len(backends) > 0 {
+			cards = append(cards, card{gpu, i, e.machine.GPUBudget(gpu, i == 0), driverOverhead(gpu), backends})
+		}
 	}
 	backend := cmp.Or(runtime.Backend, e.options.Backend)
 	if backend == catalog.CPUOnly || (backend == "" && len(cards) == 0) {
@@ -68,7 +74,7 @@ func (e *Estimator) formPools(runtime *catalog.RuntimeFacts) ([]*pool, error) {
 		cards = cardsFor(backend, cards)
 	}
 	if len(cards) == 0 {
-		return nil, fmt.Errorf("no GPU of this machine runs under the backend %.40q; leave it out for the best one", backend)
+		return nil, fmt.Errorf("no GPU of this machine runs under the backend %.40q of %s; leave it out for the best one", backend, runtime.Title)
 	}
 	best := slices.MaxFunc(cards, func(a, b card) int {
 		return cmp.Or(cmp.Compare(a.Bandwidth.Value, b.Bandwidth.Value), cmp.Compare(a.Memory.Value, b.Memory.Value))

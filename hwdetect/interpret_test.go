@@ -108,8 +108,8 @@ func TestGPUs(t *testing.T) {
 			want{GPUs: card("3070 Laptop", 384, catalog.Detected)},
 		},
 		{
-			"an unlisted laptop part with a desktop card's id", `"displays": [{"id": "1002:73ef", "name": "AMD Radeon RX 6650M", "driver": "amdgpu", "vram": {"total": 8589934592}}]`,
-			want{GPUs: []wantGPU{{Name: "6650M", BandwidthOrigin: new(catalog.Assumed)}}, Warnings: []string{"not in the catalog"}},
+			"an unlisted laptop part with a desktop card's id", `"displays": [{"id": "1002:73ef", "name": "AMD Radeon RX 6600S", "driver": "amdgpu", "vram": {"total": 8589934592}}]`,
+			want{GPUs: []wantGPU{{Name: "6600S", BandwidthOrigin: new(catalog.Assumed)}}, Warnings: []string{"not in the catalog"}},
 		},
 		{
 			"an unlisted NVIDIA card", `"nvml": {"devices": [{"name": "NVIDIA Future", "capability": 130, "memory_mhz": 16000, "bus_bits": 384}]}`,
@@ -143,8 +143,8 @@ func TestGPUs(t *testing.T) {
 			want{GPUs: []wantGPU{{Name: "780M", Unified: true}}},
 		},
 		{
-			"an unlisted iGPU beside a card is worth no warning", `"displays": [{"id": "8086:4692", "driver": "i915"}, {"id": "8086:e20b", "driver": "xe"}]`,
-			want{GPUs: []wantGPU{{Name: "B580"}, {Name: "8086:4692", Unified: true}}},
+			"an unlisted iGPU beside a card is worth no warning", `"displays": [{"id": "8086:0412", "driver": "i915"}, {"id": "8086:e20b", "driver": "xe"}]`,
+			want{GPUs: []wantGPU{{Name: "B580"}, {Name: "8086:0412", Unified: true}}},
 		},
 		{"no driver", `"displays": [{"id": "1002:7551"}]`, want{Warnings: []string{"no driver"}}},
 		{"passed to a virtual machine", `"displays": [{"id": "8086:e20b", "driver": "vfio-pci"}]`, want{Warnings: []string{"virtual machine"}}},

@@ -109,7 +109,6 @@ func printSetting(p page, e *estimator.Estimator) {
 }
 
 func (r *recommendation) print(p page) {
-	machine := r.e.Machine()
 	printSetting(p, r.e)
 	if len(r.rows) > 0 {
 		p.hanging("Runtime   ", r.runtimes())
@@ -129,10 +128,11 @@ func (r *recommendation) print(p page) {
 		r.printList(p)
 	}
 	p.bullets("Right now", r.now.notes(r.e, r.picks, r.rows))
+	warnings := r.e.Warnings()
 	if r.offer != "" {
-		machine.Warnings = append(machine.Warnings, r.offer)
+		warnings = append(warnings, r.offer)
 	}
-	p.bullets("About this machine", machine.Warnings)
+	p.bullets("About this machine", warnings)
 }
 
 func sharing(o estimator.Options) string {

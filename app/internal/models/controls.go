@@ -77,7 +77,7 @@ func (c *toolbar) update() {
 	if result := c.state.Result(); result != nil {
 		machine := result.Estimator.Machine()
 		c.machine.Show(result.Settings, &machine)
-		work, warnings = result.Estimator.Workload(), machine.Warnings
+		work, warnings = result.Estimator.Workload(), result.Estimator.Warnings()
 	}
 	c.offer.update()
 	c.notices.Update()

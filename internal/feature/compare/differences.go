@@ -82,6 +82,7 @@ func (r *Round) Notes() (sentences []string) {
 		sentences = append(sentences, "Thinking is off on every machine, since it would keep the slowest waiting too long.")
 	}
 	for _, x := range r.Results {
+		sentences = append(sentences, x.Runtime.TooOld(&x.Machine)...)
 		if x.Fit == estimator.OnGPU || (x.Fit == estimator.OnCPU && len(x.Machine.Accelerators()) == 0) {
 			continue
 		}

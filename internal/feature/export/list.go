@@ -44,7 +44,7 @@ func List(e *estimator.Estimator, rows []*estimator.Summary, date time.Time) (*D
 	if e.Options().Calibration != nil {
 		notes = append(notes, report.Calibrated)
 	}
-	d.sections = []section{{table: t, notes: append(notes, machine.Warnings...)}}
+	d.sections = []section{{table: t, notes: append(notes, e.Warnings()...)}}
 	d.body = func(s stamp) ([]byte, error) { return listJSON(s, estimates) }
 	return d, nil
 }

@@ -32,7 +32,7 @@ var module = regexp.MustCompile(`SXM| B[23]00 |MI\d{3}X|W6[89]00X`)
 // cards lists what a desktop can take, as its maker built it.
 var cards = sync.OnceValue(func() []*catalog.Part {
 	return slices.DeleteFunc(slices.Clone(catalog.Parts()), func(p *catalog.Part) bool {
-		return p.Unified() || p.Kind == catalog.Laptop || p.Aftermarket || len(p.Backends()) == 0 || module.MatchString(p.Name)
+		return p.Unified() || p.Kind == catalog.Laptop || p.Aftermarket || p.PerBoard > 0 || len(p.Backends()) == 0 || module.MatchString(p.Name)
 	})
 })
 
