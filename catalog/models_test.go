@@ -36,8 +36,8 @@ func wantCandidates(t *testing.T, err error, ambiguous bool, want ...string) {
 }
 
 func TestEveryModelIsComplete(t *testing.T) {
-	if got := len(Models()); got < 207 {
-		t.Errorf("the catalog has %d models, want at least 207", got)
+	if got := len(Models()); got < 216 {
+		t.Errorf("the catalog has %d models, want at least 216", got)
 	}
 	var unlicensed []string
 	for _, m := range Models() {

@@ -20,7 +20,7 @@ func (b *builder) blockKind() string {
 	case b.Kimi.FullLayers != nil && b.has(countsFromOne) && !slices.Contains(b.Kimi.FullLayers, i+1),
 		b.FullInterval > 0 && (i+1)%b.FullInterval != 0:
 		return "linear_attention"
-	case b.has(ignoredWindow):
+	case b.has(ignoredWindow), b.Window == 0:
 		return "full_attention"
 	case i < len(b.SlidingFlags) && b.SlidingFlags[i] == 1, slices.Contains(b.SlidingLayers, i),
 		period > 0 && (i+1)%period != 0:

@@ -59,6 +59,7 @@ type attentionKeys struct {
 		End    int `json:"core_end"`
 		Passes int `json:"num_passes"`
 	} `json:"loop_config"`
+	Loops int `json:"num_loops"`
 
 	KVRank     int  `json:"kv_lora_rank"`
 	QueryRank  int  `json:"q_lora_rank"`
@@ -210,6 +211,9 @@ func (c *config) normalize() {
 	c.IndexDim = cmp.Or(c.IndexDim, c.IndexerDim, c.Sparse.Dim)
 	c.IndexHeads = cmp.Or(c.IndexHeads, c.IndexerHeads, c.Sparse.Heads)
 	c.TopK = cmp.Or(c.TopK, c.IndexerBudget, c.Sparse.Blocks*c.Sparse.BlockSize)
+	if c.Loops > 1 {
+		c.Loop.End, c.Loop.Passes = c.Layers, c.Loops
+	}
 	if len(c.LayerTypes) == 0 {
 		c.LayerTypes = c.BlockTypes
 	}

@@ -19,6 +19,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"tokcast/catalog"
 )
@@ -52,7 +53,14 @@ func run(args []string, to paths, models []*catalog.Model, out io.Writer) error 
 }
 
 func rateAll(scoresPath, trialsPath string, to paths, models []*catalog.Model, out io.Writer) error {
-	results, err := readResults(scoresPath, models)
+	rare, err := rareBenchmarks(scoresPath)
+	if err != nil {
+		return err
+	}
+	if len(rare) > 0 {
+		fmt.Fprintf(out, "Not used, having no description and at most two scores: %s.\n\n", strings.Join(rare, "; "))
+	}
+	results, err := readResults(scoresPath, models, rare...)
 	if err != nil {
 		return err
 	}

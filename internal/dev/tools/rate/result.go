@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,10 +35,14 @@ var (
 // secondRateDoubt is for a vendor's own score, and for one that its source only estimated.
 const secondRateDoubt = 2
 
-func readResults(path string, models []*catalog.Model) ([]result, error) {
+// readResults passes over the scores of the benchmarks that are left out.
+func readResults(path string, models []*catalog.Model, leftOut ...string) ([]result, error) {
 	var results []result
 	var unlabelled []int
 	err := readTable(path, []string{"model", "benchmark", "score", "reported_by", "variant"}, func(cells []string) error {
+		if slices.Contains(leftOut, cells[1]) {
+			return nil
+		}
 		r, err := parseResult(cells, models)
 		label := cells[4]
 		if err != nil || otherLabel.MatchString(label) {
@@ -56,6 +61,22 @@ func readResults(path string, models []*catalog.Model) ([]result, error) {
 		}
 	}
 	return mergeRepeats(results), err
+}
+
+// rareBenchmarks lists those with no description and too few scores to need one:
+// a curve has two unknowns, so it passes through any two scores.
+func rareBenchmarks(path string) (rare []string, err error) {
+	scores := map[string]int{}
+	err = readTable(path, []string{"benchmark"}, func(cells []string) error {
+		scores[cells[0]]++
+		return nil
+	})
+	for _, name := range slices.Sorted(maps.Keys(scores)) {
+		if _, described := benchmarkNamed(name); !described && scores[name] <= 2 {
+			rare = append(rare, name)
+		}
+	}
+	return rare, err
 }
 
 func parseResult(cells []string, models []*catalog.Model) (result, error) {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"tokcast/catalog"
@@ -26,5 +27,17 @@ func TestTypedScoresReadLikeCleanOnes(t *testing.T) {
 	typed := read("\ufeffModel, Benchmark, Score, Reported_by, Variant\r\n\r\nqwen/qwen3-8b, MMLU, 70 %, Independent\r\n,,,,\r\n")
 	if len(clean) != 1 || clean[0].vendor || !slices.Equal(clean, typed) {
 		t.Errorf("clean: %+v, typed: %+v", clean, typed)
+	}
+}
+
+func TestOnlyARareBenchmarkMayLackADescription(t *testing.T) {
+	rows := "a,MMLU,70,independent,\n" + strings.Repeat("a,Rare,1,independent,\n", 2) + strings.Repeat("a,Common,1,independent,\n", 3)
+	path := fileWith(t, scoresHeader+rows)
+	rare, err := rareBenchmarks(path)
+	if err != nil || !slices.Equal(rare, []string{"Rare"}) {
+		t.Fatal(rare, err)
+	}
+	if _, err := readResults(path, twins("a"), rare...); err == nil || !strings.Contains(err.Error(), `"Common" is unknown`) {
+		t.Errorf("got %v", err)
 	}
 }
