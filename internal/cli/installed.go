@@ -131,6 +131,9 @@ func printHolding(p page, f installed.Forecast) {
 	for _, from := range f.Sources {
 		fmt.Fprintf(p.out, "  %s: %s\n", from.Tool, text.Printable(from.Path))
 	}
+	for _, drafter := range f.Drafters {
+		fmt.Fprintf(p.out, "  Drafter (%s): %s\n", drafter.Method, text.Printable(drafter.Path))
+	}
 	if f.Estimate == nil {
 		return
 	}
@@ -163,11 +166,12 @@ type holdingsJSON struct {
 
 // itemJSON is an installed file.
 type itemJSON struct {
-	Name      string             `json:"name"`
-	Quant     string             `json:"quant"`
-	Size      catalog.Bytes      `json:"size"`
-	Sources   []installed.Source `json:"sources"`
-	Projector string             `json:"projector,omitempty"`
+	Name      string              `json:"name"`
+	Quant     string              `json:"quant"`
+	Size      catalog.Bytes       `json:"size"`
+	Sources   []installed.Source  `json:"sources"`
+	Projector string              `json:"projector,omitempty"`
+	Drafters  []installed.Drafter `json:"drafters,omitempty"`
 }
 
 type holdingJSON struct {
@@ -179,7 +183,7 @@ type holdingJSON struct {
 }
 
 func newItemJSON(it *installed.Item) itemJSON {
-	return itemJSON{it.Name(), it.Quant.Name, it.Size, it.Sources, it.Projector}
+	return itemJSON{it.Name(), it.Quant.Name, it.Size, it.Sources, it.Projector, it.Drafters}
 }
 
 func newHoldingsJSON(h *holdings) holdingsJSON {

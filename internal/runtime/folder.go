@@ -72,7 +72,7 @@ func (f Folder) Title() string {
 
 // Tags is the index of a folder that keeps files under their digests, with a manifest for each name.
 type Tags interface {
-	// Manifests lists the folders that hold the manifests.
+	// Manifests lists the folders that hold the manifests. Where several have a tag, the first counts.
 	Manifests() []string
 	// Tag is the name that a manifest's path stands for, or "".
 	Tag(path string) string
@@ -83,7 +83,7 @@ type Tags interface {
 
 // Tagged is the files of one tag.
 type Tagged struct {
-	Weights, Projectors []File
+	Weights, Projectors, Drafters []File
 	// Adapted says that a LoRA adapter changes the weights.
 	Adapted bool
 }

@@ -63,7 +63,7 @@ func (s *Screen) showAdded() {
 // output while that is being asked for.
 func (s *Screen) Drop(paths []string) {
 	if len(paths) > 1 {
-		paths = slices.DeleteFunc(paths, modelfile.IsProjector) // it is found beside its model
+		paths = slices.DeleteFunc(paths, func(path string) bool { return modelfile.IsProjector(path) || modelfile.IsDrafter(path) }) // they go with their model
 	}
 	for _, path := range paths {
 		if s.check.On && s.measure.WantsFiles() && !strings.EqualFold(filepath.Ext(path), ".gguf") {

@@ -40,9 +40,10 @@ type cacheFile struct {
 }
 
 type cacheEntry struct {
-	Model   *catalog.Model `json:"model,omitempty"`
-	Refusal string         `json:"refusal,omitempty"`
-	Skipped bool           `json:"skipped,omitempty"`
+	Model   *catalog.Model     `json:"model,omitempty"`
+	Refusal string             `json:"refusal,omitempty"`
+	Skipped bool               `json:"skipped,omitempty"`
+	Drafter *modelfile.Drafter `json:"drafter,omitempty"`
 }
 
 func openCache(s store.Store) *cache {
@@ -78,12 +79,15 @@ func (c *cache) model(candidate *candidate) (*catalog.Model, error) {
 		}
 		entry, c.changed = cacheEntry{Model: model}, true
 		if err != nil {
-			entry.Skipped = runtime.IsNoLocalModel(err)
+			entry.Skipped = isSound(err)
+			entry.Drafter, _ = errors.AsType[*modelfile.Drafter](err)
 			entry.Model, entry.Refusal = nil, err.Error()
 		}
 	}
 	c.used[key] = entry
 	switch {
+	case entry.Drafter != nil:
+		return nil, entry.Drafter
 	case entry.Skipped:
 		return nil, runtime.NoLocalModel(entry.Refusal)
 	case entry.Refusal != "":

@@ -6,12 +6,15 @@ package installed
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"slices"
 	"strings"
 
 	"tokcast/catalog"
 	"tokcast/internal/base/text"
+	"tokcast/internal/model/modelfile"
+	"tokcast/internal/model/purpose"
 	"tokcast/internal/runtime"
 	"tokcast/internal/runtime/runtimes"
 )
@@ -42,8 +45,13 @@ type Item struct {
 	Size catalog.Bytes
 	// Projector is the path of its vision projector, or empty.
 	Projector string
+	// Drafters are the side files that can speed it up.
+	Drafters []Drafter
 	// Safetensors marks a folder, as opposed to a GGUF file.
 	Safetensors bool
+
+	// repos are the Hugging Face repositories that it came from, as far as its folders tell.
+	repos []string
 }
 
 // Name is what its first tool calls it, safe to print.
@@ -95,11 +103,16 @@ type Inventory struct {
 }
 
 func (inv *Inventory) leaveOut(source Source, err error) {
-	if runtime.IsNoLocalModel(err) {
+	if isSound(err) {
 		inv.Skipped = append(inv.Skipped, Problem{source, err.Error()})
 	} else {
 		inv.Problems = append(inv.Problems, Problem{source, cause(err)})
 	}
+}
+
+// isSound tells what is in order, but cannot be forecast, from what is damaged.
+func isSound(err error) bool {
+	return runtime.IsNoLocalModel(err) || errors.As(err, new(purpose.Other))
 }
 
 // candidate is a model's files, before any is opened.
@@ -107,6 +120,8 @@ type candidate struct {
 	Source
 	repo                string
 	weights, projectors []runtime.File
+	// drafters are those that its tag lists.
+	drafters []runtime.File
 	// config is set for a folder of safetensors files.
 	config *runtime.File
 	// adapted marks weights that Ollama changes with a LoRA adapter.
@@ -158,6 +173,7 @@ func sameTargets(candidates []*candidate) (groups [][]*candidate) {
 }
 
 func (inv *Inventory) read(ctx context.Context, groups [][]*candidate, cache *cache) {
+	var sides []side
 	for _, group := range groups {
 		if ctx.Err() != nil {
 			break
@@ -167,11 +183,17 @@ func (inv *Inventory) read(ctx context.Context, groups [][]*candidate, cache *ca
 		if err == nil {
 			it, err = newItem(group, model)
 		}
-		if err != nil {
+		if drafter, ok := errors.AsType[*modelfile.Drafter](err); ok {
+			sides = append(sides, side{drafter, group})
+		} else if err != nil {
 			inv.leaveOut(group[0].Source, err)
 		} else {
+			it.addListedDrafters(group, cache)
 			inv.Items = append(inv.Items, it)
 		}
+	}
+	for _, s := range sides {
+		inv.attach(s)
 	}
 	cache.save(ctx.Err() == nil)
 }

@@ -95,7 +95,7 @@ func TestWhatIsBadStopsNothingElse(t *testing.T) {
 			t.Errorf("found %q", describe(inv))
 		}
 		wantCauses(t, inv.Problems, problems)
-		wantCauses(t, inv.Skipped, map[string]string{"big:cloud": "cloud model", "st/bert": "no language model", "st/awq": "awq"})
+		wantCauses(t, inv.Skipped, map[string]string{"big:cloud": "cloud model", "st/bert": "an encoder", "st/awq": "awq"})
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/internal/model/modelfile"
+	"tokcast/internal/model/purpose"
 	"tokcast/internal/runtime"
 )
 
@@ -48,11 +49,13 @@ func readModel(c *candidate) (*catalog.Model, error) {
 	if err == nil || ofTheSystem(err) {
 		return model, err
 	}
-	cause := strings.TrimPrefix(err.Error(), c.Path+": ")
-	if strings.Contains(cause, "not a model") || strings.Contains(cause, "token by token") {
-		return nil, runtime.NoLocalModel(cause)
+	if drafter, ok := errors.AsType[*modelfile.Drafter](err); ok {
+		return nil, drafter
 	}
-	return nil, errors.New(cause)
+	if other, ok := errors.AsType[purpose.Other](err); ok {
+		return nil, other
+	}
+	return nil, errors.New(strings.TrimPrefix(err.Error(), c.Path+": "))
 }
 
 // plainTag admits what can stand in a Modelfile as it is.
@@ -75,6 +78,7 @@ func newItem(group []*candidate, read *catalog.Model) (*Item, error) {
 	quant := quants[i]
 	it := &Item{Model: &model, Quant: quant, Size: model.PublishedSize(quant), Projector: source.Projector, Safetensors: group[0].config != nil}
 	for _, c := range group {
+		it.repos = append(it.repos, c.repo)
 		if !slices.Contains(it.Sources, c.Source) {
 			it.Sources = append(it.Sources, c.Source)
 		}

@@ -33,8 +33,10 @@ func readFolder(c *candidate) (*catalog.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	model, err := modelfile.FromConfig(mlxSuffix.ReplaceAllString(c.Name, ""), bytes.NewReader(data))
-	if err != nil {
+	model, err := modelfile.FromConfig(mlxSuffix.ReplaceAllString(c.Name, ""), bytes.NewReader(data), modelfile.InFolder(c.Path))
+	if isSound(err) {
+		return nil, err
+	} else if err != nil {
 		return nil, runtime.NoLocalModel(fmt.Sprintf("its config.json is of no language model that can be forecast: %v", err))
 	}
 	quant, err := folderQuant(data)

@@ -146,8 +146,10 @@ func (d *decoder) tensor() (t Tensor, end int64) {
 	t.Encoding = ggml.Named(encodingNames[kind])
 	switch {
 	case d.err != nil:
+	case droppedEncodings[kind] != "":
+		d.fail(fmt.Errorf("it is in %s, which llama.cpp no longer loads; download another quantization, such as Q4_0", droppedEncodings[kind]))
 	case t.Encoding == nil:
-		d.fail(fmt.Errorf("tensor %.60q has the encoding number %d, which Tokcast does not know", t.Name, kind))
+		d.fail(fmt.Errorf("tensor %.60q has the encoding number %d, which Tokcast does not know; it may be for a fork of llama.cpp", t.Name, kind))
 	case weights < 1 || weights > mostWeights || offset > 8*mostWeights:
 		d.fail(fmt.Errorf("tensor %.60q has an impossible size or place", t.Name))
 	default:

@@ -11,19 +11,19 @@ import (
 // key the architecture uses to say it.
 func (b *builder) blockKind() string {
 	i := b.position
-	period := cmp.Or(b.SlidingPeriod, b.fullEvery)
+	pattern := b.SlidingPattern
+	pattern.fullEvery = cmp.Or(pattern.fullEvery, b.fullEvery)
 	switch {
 	case i < len(b.LayerTypes):
 		return b.LayerTypes[i]
 	case i < len(b.BlockPattern):
 		return b.BlockPattern[i : i+1]
 	case b.Kimi.FullLayers != nil && b.has(countsFromOne) && !slices.Contains(b.Kimi.FullLayers, i+1),
-		b.FullInterval > 0 && (i+1)%b.FullInterval != 0:
+		!listed(b.FullLayers, i), b.FullInterval > 0 && (i+1)%b.FullInterval != 0:
 		return "linear_attention"
 	case b.has(ignoredWindow), b.Window == 0:
 		return "full_attention"
-	case i < len(b.SlidingFlags) && b.SlidingFlags[i] == 1, slices.Contains(b.SlidingLayers, i),
-		period > 0 && (i+1)%period != 0:
+	case i < len(b.SlidingFlags) && b.SlidingFlags[i] == 1, slices.Contains(b.SlidingLayers, i), pattern.slidesAt(i):
 		return "sliding_attention"
 	}
 	return "full_attention"
@@ -53,6 +53,8 @@ func (b *builder) geometry(sliding bool) catalog.Attention {
 		a.Kind, a.Window, a.KeyDim = catalog.Sliding, b.Window, b.HeadDim
 		a.Heads, a.KVHeads = cmp.Or(b.SlidingAttention.Heads, a.Heads), cmp.Or(b.SlidingKVHeads, b.KVHeads)
 	}
+	own := b.PerLayer[b.position]
+	a.Heads, a.KVHeads, a.KeyDim = cmp.Or(own.Heads, a.Heads), cmp.Or(own.KVHeads, a.KVHeads), cmp.Or(own.HeadDim, a.KeyDim)
 	a.ValueDim = cmp.Or(b.ValueDim, a.KeyDim)
 	return a
 }
@@ -119,7 +121,7 @@ func (b *builder) lowRankQuery(outputs int) {
 // indexer adds what sparse attention needs to choose the entries that it reads.
 func (b *builder) indexer(queryInputs int) {
 	i := b.position
-	if b.TopK == 0 || (i < len(b.Sparse.Layers) && b.Sparse.Layers[i] == 0) {
+	if b.TopK == 0 || (i < len(b.Sparse.Layers) && b.Sparse.Layers[i] == 0) || (b.TopBlocks > 0 && b.Sparse.Layers == nil && b.blockKind() == "full_attention") {
 		return
 	}
 	b.layer.TopK = b.TopK

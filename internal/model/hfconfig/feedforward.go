@@ -3,8 +3,6 @@ package hfconfig
 import (
 	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 )
 
 func (b *builder) feedForward() {
@@ -30,10 +28,14 @@ func (b *builder) feedForward() {
 func (b *builder) routesExperts() bool {
 	i := b.position
 	switch {
-	case b.Experts < 2, i < b.FirstDense, slices.Contains(b.DenseLayers, i), (i+1)%b.ExpertStep != 0:
+	case b.Experts < 2:
 		return false
-	case b.ExpertLayers != "":
-		return slices.Contains(strings.Split(b.ExpertLayers, ","), strconv.Itoa(i))
+	case i < len(b.MLPTypes):
+		return b.MLPTypes[i] != "dense"
+	case i < b.FirstDense, slices.Contains(b.DenseLayers, i), (i+1)%b.ExpertStep != 0:
+		return false
+	case len(b.ExpertLayers) > 0:
+		return slices.Contains(b.ExpertLayers, i)
 	}
 	return len(b.ExpertFlags) < 2 || b.ExpertFlags.at(i) == 1
 }
@@ -68,7 +70,7 @@ func (b *builder) mlp(suffix string, inputs, width, count int) {
 
 func (b *builder) experts() {
 	inputs, width := cmp.Or(b.ExpertInput, b.Hidden), b.expertWidth(b.position)
-	b.layer.ActiveExperts = b.Active
+	b.layer.ActiveExperts = b.Active.at(b.position)
 	b.matrix("ffn_gate_inp", b.Hidden, b.Experts)
 	if inputs != b.Hidden {
 		b.matrix("ffn_latent_in", b.Hidden, inputs)

@@ -3,6 +3,9 @@ package hfconfig
 import (
 	"cmp"
 	"fmt"
+	"slices"
+
+	"github.com/dustin/go-humanize/english"
 
 	"tokcast/catalog"
 )
@@ -11,23 +14,48 @@ import (
 const maxLayers = 2048
 
 // Parse reads a config.json into a model that has a shape, a longest context
-// and whatever the file says of its name and its vision.
+// and whatever the file says of its name and its vision. For something that does
+// not chat, the error is a purpose.Other.
 func Parse(text []byte) (*catalog.Model, error) {
-	var b builder
-	outer, err := b.decode(text)
+	f, err := readFile(text)
 	if err != nil {
 		return nil, fmt.Errorf("not a model's config.json: %w", err)
 	}
-	if err := b.findArchitecture(outer.ModelType); err != nil {
+	modelType, layout, err := f.layout()
+	if other := f.purpose(err == nil); other != "" {
+		return nil, other
+	} else if err != nil {
 		return nil, err
 	}
-	b.fillDefaults()
+	b, defaulted := builder{architecture: layout}, f.text.fillDefaults(modelType)
+	if err := b.decode(f.text); err != nil {
+		return nil, fmt.Errorf("not a model's config.json: %w", err)
+	}
+	if slices.Contains(defaulted, "num_hidden_layers") {
+		b.Layers = cmp.Or(len(b.LayerTypes), b.Layers)
+	}
+	b.normalize()
 	if b.Layers < 1 || b.Layers > maxLayers {
 		return nil, fmt.Errorf("num_hidden_layers is %d; the limit is 1 to %d", b.Layers, maxLayers)
 	}
-	b.normalize()
 	shape, err := b.shape()
-	return &catalog.Model{ID: outer.Name, Vision: outer.Vision != nil, MaxContext: b.MaxPositions, MTPLayers: b.mtpInFile(), Shape: shape}, err
+	return &catalog.Model{
+		ID: f.top.text("_name_or_path"), Vision: f.text.has("vision_config"), MaxContext: b.MaxPositions, MTPLayers: b.mtpInFile(),
+		Shape: shape, Source: &catalog.Source{Assumptions: assumptions(defaulted, &shape)},
+	}, err
+}
+
+// assumptions speaks only of the main sizes, since nearly every file leaves out some lesser key.
+func assumptions(defaulted []string, shape *catalog.Shape) []string {
+	main := []string{"hidden_size", "num_hidden_layers", "num_attention_heads", "vocab_size", "max_position_embeddings"}
+	if !shape.HasExperts() {
+		main = append(main, "intermediate_size")
+	}
+	main = slices.DeleteFunc(main, func(key string) bool { return !slices.Contains(defaulted, key) })
+	if len(main) == 0 {
+		return nil
+	}
+	return []string{"Its config.json leaves out " + english.OxfordWordSeries(main, "and") + ", so the defaults of Transformers are used."}
 }
 
 // builder assembles a model one layer at a time.
@@ -71,7 +99,8 @@ func (b *builder) buildLayer() error {
 	b.vector("attn_norm", b.Hidden)
 	kind := b.blockKind()
 	switch kind {
-	case "full_attention", "attention", "deepseek_sparse_attention", "*":
+	case "full_attention", "attention", "*", "deepseek_sparse_attention", "qwen_sparse_attention", "minimax_m3_sparse",
+		"compressed_sparse_attention", "heavily_compressed_attention":
 		b.attention(false)
 	case "sliding_attention", "chunked_attention":
 		b.attention(true)

@@ -91,8 +91,9 @@ func TestParseNamesWhatIsWrong(t *testing.T) {
 		return strings.Replace(llama, `"num_hidden_layers": 32`, `"num_hidden_layers": `+text, 1)
 	}
 	for config, want := range map[string]string{
-		"<html>":                                 "not a model's config.json",
-		`{"model_type": "bert"}`:                 `"bert" is unknown`,
+		"<html>":                  "not a model's config.json",
+		`{"model_type": "novel"}`: `"novel" is unknown`,
+		layers(`4, "sliding_window_pattern": "LLXG"`): `the letter 'X'`,
 		layers("0"):                              "num_hidden_layers is 0",
 		layers("1000000000"):                     "the limit is 1 to 2048",
 		layers(`1, "layer_types": ["telepath"]`): `"telepath" are unknown`,

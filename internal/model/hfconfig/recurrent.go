@@ -11,10 +11,16 @@ func (b *builder) setRecurrentState(matrix, channels int) {
 	b.layer.Attention = catalog.Attention{Kind: catalog.Recurrent, State: matrix + (b.Kernel-1)*channels}
 }
 
+// linearAttention is Transformers' name for every recurrent layer, so the other keys tell its kind.
 func (b *builder) linearAttention() {
-	if b.DeltaValueHeads > 0 {
+	switch {
+	case b.DeltaValueHeads > 0:
 		b.deltaNet()
-	} else {
+	case b.MambaHeads > 0:
+		b.mamba()
+	case b.has(shortConvolutions):
+		b.convolution()
+	default:
 		b.kimiDelta()
 	}
 }
@@ -35,7 +41,7 @@ func (b *builder) deltaNet() {
 
 // kimiDelta is Kimi Delta Attention, whose two gates may have a low rank.
 func (b *builder) kimiDelta() {
-	heads, dim := cmp.Or(b.Kimi.Heads, b.Heads), cmp.Or(b.Kimi.HeadDim, b.HeadDim)
+	heads, dim := cmp.Or(b.Kimi.Heads, b.KimiHeads, b.Heads), cmp.Or(b.Kimi.HeadDim, b.KimiHeadDim, b.HeadDim)
 	width := heads * dim
 	b.setRecurrentState(width*dim, 3*width)
 	for _, name := range []string{"attn_q", "attn_k", "attn_v"} {

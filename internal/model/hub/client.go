@@ -12,7 +12,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-	"unicode"
 )
 
 // Client asks one Hub. The zero Client has no endpoint, and asks nobody.
@@ -20,8 +19,8 @@ type Client struct {
 	Endpoint string
 	// Timeout limits each request with its answer. It is 30 s where it is 0.
 	Timeout time.Duration
-	// token gives HF_TOKEN. Being a function, it cannot be printed or encoded with the client.
-	token func() string
+	// token is a function so that it cannot be printed or encoded with the client.
+	token func() token
 }
 
 const (
@@ -32,17 +31,17 @@ const (
 	longestWait, mostWaits = 5 * time.Second, 2
 )
 
-// FromEnv is the client that HF_ENDPOINT and HF_TOKEN ask for.
+// FromEnv is the client that HF_ENDPOINT and the user's token ask for.
 func FromEnv(getenv func(string) string) *Client {
 	return &Client{
 		Endpoint: cmp.Or(strings.TrimSpace(getenv("HF_ENDPOINT")), defaultEndpoint),
-		token:    func() string { return strings.TrimSpace(getenv("HF_TOKEN")) },
+		token:    func() token { return findToken(getenv) },
 	}
 }
 
-func (c *Client) secret() string {
+func (c *Client) secret() token {
 	if c.token == nil {
-		return ""
+		return token{}
 	}
 	return c.token()
 }
@@ -85,7 +84,7 @@ func (t transport) RoundTrip(r *http.Request) (*http.Response, error) {
 	if testing.Testing() && !isLoopback(r.URL) {
 		return nil, errors.New("tests reach loopback only")
 	}
-	if token := t.secret(); token != "" && t.isEndpoint(r.URL) {
+	if token := t.secret().value; token != "" && t.isEndpoint(r.URL) {
 		r = r.Clone(r.Context())
 		r.Header.Set("Authorization", "Bearer "+token)
 	}
@@ -107,7 +106,7 @@ func (c *Client) timeout() time.Duration { return cmp.Or(c.Timeout, defaultTimeo
 
 // get gives a successful answer, whose body the caller closes. A byteRange may be empty.
 func (c *Client) get(ctx context.Context, u *url.URL, byteRange string) (*http.Response, error) {
-	if strings.ContainsFunc(c.secret(), func(r rune) bool { return r <= ' ' || r > unicode.MaxASCII }) {
+	if !c.secret().wellFormed() {
 		return nil, errors.New("HF_TOKEN holds characters that no token has; copy it again")
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
@@ -128,6 +127,13 @@ func (c *Client) get(ctx context.Context, u *url.URL, byteRange string) (*http.R
 			return response, nil
 		}
 		response.Body.Close()
+		if response.StatusCode == http.StatusUnauthorized && c.secret().saved {
+			// A saved token expires unnoticed, and must not shut the user out of what is public.
+			stranger := Client{Endpoint: c.Endpoint, Timeout: c.Timeout}
+			if public, err := stranger.get(ctx, u, byteRange); err == nil {
+				return public, nil
+			}
+		}
 		wait, told := retryAfter(response.Header)
 		if response.StatusCode != http.StatusTooManyRequests || !told || wait > longestWait || waits == mostWaits {
 			return nil, c.refusal(response)

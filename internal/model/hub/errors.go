@@ -31,20 +31,21 @@ func (r Ref) failed(err error) error { return fmt.Errorf("%q: %w", r.Repo, err) 
 // hf_raise_for_status reads it. The server's own words are never repeated.
 func (c *Client) refusal(r *http.Response) error {
 	host, status, code := r.Request.URL.Host, r.StatusCode, r.Header.Get("X-Error-Code")
-	hasToken := c.secret() != ""
+	token := c.secret()
+	hasToken := token.value != ""
 	switch {
 	case status == http.StatusTooManyRequests:
 		return rateLimited(r.Header, host, hasToken)
 	case code == "GatedRepo" && hasToken:
-		return errors.New("the repository is gated, and HF_TOKEN has no access: accept the terms on its page, and let the token read gated repositories")
+		return fmt.Errorf("the repository is gated, and %s has no access: accept the terms on its page, and let the token read gated repositories", token.title())
 	case code == "GatedRepo":
-		return errors.New("the repository is gated: accept the terms on its page, and set HF_TOKEN to your access token")
+		return errors.New("the repository is gated: accept the terms on its page, and set HF_TOKEN to your access token or run hf auth login")
 	case code == "RevisionNotFound":
 		return notFound("the repository has no such branch, tag or commit")
 	case code == "EntryNotFound":
 		return notFound("the repository has no such file")
 	case status == http.StatusUnauthorized && hasToken && code != "RepoNotFound" && c.isEndpoint(r.Request.URL):
-		return fmt.Errorf("%s does not accept HF_TOKEN; renew it, or unset it", host)
+		return fmt.Errorf("%s does not accept %s; renew it, or remove it", host, token.title())
 	case status == http.StatusUnauthorized, status == http.StatusNotFound:
 		// To strangers the Hub answers 401 for missing and private repositories alike.
 		return notFound(host + " has no such repository, or it is private; check the name, and HF_TOKEN for a private one")

@@ -16,14 +16,15 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/internal/model/modelfile"
+	"tokcast/internal/model/purpose"
 )
 
 // Listing is what a repository holds. Its paths are the server's text.
 type Listing struct {
 	Ref Ref
 	// Files are the models' GGUF files, the smallest first.
-	Files, Projectors []File
-	// configs are the paths of the config.json files.
+	Files, Projectors, Drafters []File
+	// configs are the paths of the config.json files, and of those that tell what a model is for.
 	configs []string
 }
 
@@ -98,7 +99,11 @@ func (c *Client) entries(ctx context.Context, ref Ref) (entries []entry, err err
 func useless(e entry) bool {
 	size := max(e.Size, e.LFS.Size)
 	return e.Type != "file" || size <= 0 || size > largestFile || len(e.Path) > longestRef || !plainPath(e.Path) ||
-		(!isGGUF(e.Path) && path.Base(e.Path) != configName)
+		(!isGGUF(e.Path) && !isConfig(path.Base(e.Path)))
+}
+
+func isConfig(name string) bool {
+	return name == configName || purpose.OfFiles(func(marker string) bool { return marker == name }) != ""
 }
 
 var nextLink = regexp.MustCompile(`(?i)<([^>]*)>[^,<]*;\s*rel="?next\b`)
@@ -135,7 +140,7 @@ func newListing(ref Ref, entries []entry) *Listing {
 	for _, e := range slices.CompactFunc(entries, func(a, b entry) bool { return a.Path == b.Path }) {
 		e.Size = max(e.Size, e.LFS.Size)
 		switch name := strings.ToLower(path.Base(e.Path)); {
-		case name == configName:
+		case isConfig(name):
 			l.configs = append(l.configs, e.Path)
 		case !isImportanceMatrix(name):
 			groups[setOf(e.Path)] = append(groups[setOf(e.Path)], e)
@@ -148,10 +153,29 @@ func newListing(ref Ref, entries []entry) *Listing {
 			l.Files = append(l.Files, f)
 		}
 	}
-	for _, files := range [][]File{l.Files, l.Projectors} {
+	l.setDraftersApart()
+	for _, files := range [][]File{l.Files, l.Projectors, l.Drafters} {
 		slices.SortFunc(files, func(a, b File) int { return cmp.Or(cmp.Compare(a.Size, b.Size), strings.Compare(a.Path, b.Path)) })
 	}
 	return l
+}
+
+// setDraftersApart goes by the size too where a name, such as "Model-MTP", may be a whole model's.
+func (l *Listing) setDraftersApart() {
+	const fewTimes = 4 // a model in 2 bits is still several times its drafter in 8
+	var smallest catalog.Bytes
+	for _, f := range l.Files {
+		if !modelfile.MayBeDrafter(f.Path) && f.Missing == 0 && (smallest == 0 || f.Size < smallest) {
+			smallest = f.Size
+		}
+	}
+	l.Files = slices.DeleteFunc(l.Files, func(f File) bool {
+		drafts := modelfile.IsDrafter(f.Path) || (modelfile.MayBeDrafter(f.Path) && fewTimes*f.Size < smallest)
+		if drafts {
+			l.Drafters = append(l.Drafters, f)
+		}
+		return drafts
+	})
 }
 
 // isImportanceMatrix finds the quantizer's statistics, which are a GGUF file too.
@@ -177,7 +201,7 @@ func newFile(parts []entry) File {
 
 // Every spelling of a quantization, and the marks between words.
 var notOfTheModel = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(^|[-_. ])(UD-)?([IT]?Q\d(_(\d|K|NL|X*[SML]))*|B?FP?(16|32)|(MX|NV)FP4(_MOE)?)\b|[-_. ]`)
+	return regexp.MustCompile(`(?i)(^|[-_. ])(UD-)?([IT]?Q\d(_(\d|K|NL|X*[SML]))*|B?FP?(16|32)|F8_E4M3|(MX|NV)FP4(_MOE)?)\b|[-_. ]`)
 })
 
 // stem is the same for all the quantizations of one model.

@@ -9,9 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"tokcast/catalog"
 	"tokcast/internal/base/text"
-	"tokcast/internal/model/modelfile"
 )
 
 // Found is a model on the Hub.
@@ -79,12 +80,15 @@ func (c *Client) fileAddress(ref Ref, name string) (*url.URL, error) {
 // choose finds the file whose header is read: the one that is named or, among
 // the commonest model's, the usual or smallest of those in the fewest shards.
 func (l *Listing) choose() (*File, error) {
+	if len(l.Files) == 0 && len(l.Drafters) > 0 {
+		return nil, notFound("it has only drafters, which speed up another model; look up that model instead")
+	}
 	if len(l.Files) == 0 {
 		return nil, notFound("it has neither a model in a GGUF file nor a config.json")
 	}
 	files := slices.DeleteFunc(slices.Clone(l.Files), func(f File) bool { return !f.isAt(l.Ref.Path) })
 	if len(files) == 0 {
-		if isGGUF(l.Ref.Path) && !modelfile.IsProjector(l.Ref.Path) {
+		if isGGUF(l.Ref.Path) && !slices.ContainsFunc(slices.Concat(l.Projectors, l.Drafters), func(f File) bool { return f.isAt(l.Ref.Path) }) {
 			return nil, notFound(fmt.Sprintf("it has no file %.200q; it has %s", l.Ref.Path, quantsOf(l.Files)))
 		}
 		files = slices.Clone(l.Files) // the link was to its README, or the like
@@ -183,6 +187,9 @@ func (found *Found) addSizes(chosen *File) {
 	}
 	if len(others) > 0 {
 		found.note("This is the model of %.200q. The repository has files under other names too, such as %.200q; link to one to read it.", chosen.Path, others[0].Path)
+	}
+	if drafters := found.Listing.Drafters; len(drafters) > 0 {
+		found.note("The repository has %s for it, such as %.200q, which can only speed it up.", english.Plural(len(drafters), "drafter", ""), drafters[0].Path)
 	}
 	if len(incomplete) > 0 {
 		found.note("Left out, since shards are missing: %s.", quantsOf(incomplete))

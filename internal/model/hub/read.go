@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -23,7 +24,8 @@ func (c *Client) readConfig(ctx context.Context, found *Found, name string) erro
 	if err != nil {
 		return err
 	}
-	found.Model, err = modelfile.FromConfig(found.Listing.Ref.Repo, bytes.NewReader(config))
+	beside := func(file string) bool { return slices.Contains(found.Listing.configs, path.Join(path.Dir(name), file)) }
+	found.Model, err = modelfile.FromConfig(found.Listing.Ref.Repo, bytes.NewReader(config), beside)
 	if err != nil {
 		return fmt.Errorf("%s: %s", configName, text.Printable(err.Error()))
 	}

@@ -14,6 +14,12 @@ type architecture struct {
 	// their window. A period ends with its full layer, unless fullFirst.
 	fullEvery, window int
 	fullFirst         bool
+	// fixedWindow takes the place of any window above 0 that a file states.
+	fixedWindow int
+	// slidesAtDepth is the only number of layers at which a model has a window, or 0 for any.
+	slidesAtDepth int
+	// allSlide says that a stated window holds for every layer with attention.
+	allSlide bool
 	// ignoresWindow says that every layer attends to everything, whatever the file says.
 	ignoresWindow  bool
 	trainedInMXFP4 bool
@@ -26,16 +32,20 @@ var architectures = map[string]architecture{
 	"mistral3": {ignoresWindow: true},
 
 	"gemma2": {fullEvery: 2, window: 4096}, "gemma3": {fullEvery: 6}, "gemma3n": {fullEvery: 5},
-	"llama4": {fullEvery: 4, window: 8192}, "olmo2": {fullEvery: 4}, "cohere2": {fullEvery: 4}, "mellum": {fullEvery: 4},
-	"cohere2moe": {fullEvery: 4, fullFirst: true}, "laguna": {fullEvery: 4, fullFirst: true},
+	"olmo2": {fullEvery: 4}, "cohere2": {fullEvery: 4}, "mellum": {fullEvery: 4},
+	"afmoe": {fullEvery: 4}, "muse-glimmer": {fullEvery: 4}, "spark2_5": {fullEvery: 4}, "plamo3": {fullEvery: 8},
+	"exaone4": {fullEvery: 4, window: 4096, slidesAtDepth: 64}, "exaone-moe": {fullEvery: 4, window: 128},
+	"llama4": {fullEvery: 4, window: 8192, fixedWindow: 8192}, "lfm2": {allSlide: true},
+	"smallthinker": {fullEvery: 4, fullFirst: true, fixedWindow: 4096},
+	"cohere2moe":   {fullEvery: 4, fullFirst: true}, "laguna": {fullEvery: 4, fullFirst: true},
 	"gpt-oss": {fullEvery: 2, trainedInMXFP4: true}, "gptoss": {fullEvery: 2, trainedInMXFP4: true},
 
 	"command-r": {}, "deepseek2": {}, "deepseek32": {}, "deepseek4": {}, "dots1": {}, "ernie4_5": {}, "ernie4_5-moe": {},
 	"gemma": {}, "gemma4": {}, "glm-dsa": {}, "glm4": {}, "glm4moe": {}, "granite": {}, "granitehybrid": {}, "granitemoe": {},
-	"hunyuan-dense": {}, "hunyuan-moe": {}, "hy_v3": {}, "kimi-linear": {}, "lfm2": {}, "lfm2moe": {}, "mimo2": {},
+	"hunyuan-dense": {}, "hunyuan-moe": {}, "hy_v3": {}, "kimi-linear": {}, "lfm2moe": {}, "mimo2": {},
 	"minimax-m2": {}, "mistral4": {}, "nemotron_h": {}, "nemotron_h_moe": {}, "qwen25vl": {}, "qwen2moe": {}, "qwen2vl": {},
 	"qwen3": {}, "qwen35": {}, "qwen35moe": {}, "qwen3moe": {}, "qwen3next": {}, "qwen3vl": {}, "qwen3vlmoe": {},
-	"seed_oss": {}, "smollm3": {}, "step35": {},
+	"exaone": {}, "nanbeige": {}, "seed_oss": {}, "smollm3": {}, "step35": {},
 }
 
 // at reads a key that has one number for all layers, or one for each.
@@ -108,25 +118,37 @@ func (l layerAt) headed(heads int) catalog.Attention {
 func (l layerAt) window() int {
 	w := l.file
 	design := architectures[w.architecture]
-	window := design.window
-	if stated := w.Numbers[w.architecture+".attention.sliding_window"]; len(stated) > 0 {
-		window = stated[0]
-	}
-	pattern := w.Numbers[w.architecture+".attention.sliding_window_pattern"]
-	var slides bool
-	switch period := cmp.Or(l.number("attention.sliding_window_pattern"), design.fullEvery); {
-	case design.ignoresWindow:
-	case len(pattern) > 1:
-		slides = l.number("attention.sliding_window_pattern") != 0
-	case period > 0 && design.fullFirst:
-		slides = l.position%period != 0
-	case period > 0:
-		slides = (l.position+1)%period != 0
-	}
-	if !slides {
+	switch stated := w.Numbers[w.architecture+".attention.sliding_window"]; {
+	case !l.slides(design):
 		return 0
+	case len(stated) == 0:
+		return design.window
+	case stated[0] > 0:
+		return cmp.Or(design.fixedWindow, stated[0])
 	}
-	return window
+	return 0
+}
+
+// slides follows each architecture's load_arch_hparams in llama.cpp's src/models.
+func (l layerAt) slides(design architecture) bool {
+	w := l.file
+	period, pattern := design.fullEvery, w.Numbers[w.architecture+".attention.sliding_window_pattern"]
+	if len(pattern) == 1 {
+		period = pattern[0]
+	}
+	switch {
+	case design.ignoresWindow, design.slidesAtDepth > 0 && w.depth() != design.slidesAtDepth:
+		return false
+	case design.allSlide:
+		return true
+	case len(pattern) > 1:
+		return l.number("attention.sliding_window_pattern") != 0
+	case period < 1: // a stated period of 0 leaves no layer full
+		return len(pattern) == 1
+	case design.fullFirst:
+		return l.position%period != 0
+	}
+	return (l.position+1)%period != 0
 }
 
 // state counts a recurrent layer's matrix and the last inputs of its convolutions.

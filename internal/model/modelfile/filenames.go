@@ -17,7 +17,7 @@ const mostParts = 2048
 
 var (
 	splitSuffix = pattern(`(?i)-(\d{5})-of-(\d{5})(\.gguf)$`)
-	quantWord   = pattern(`(?i)(?:^|[-_.: /])((?:UD-)?(?:[IT]?Q[1-8](?:_(?:[01K]|NL|X{0,2}[SML])){1,3}|B?FP?(?:16|32)|(?:MX|NV)FP4(?:_MOE)?))\b`)
+	quantWord   = pattern(`(?i)(?:^|[-_.: /])((?:UD-)?(?:[IT]?Q[1-8](?:_(?:[01K]|NL|X{0,2}[SML])){1,3}|B?FP?(?:16|32)|F8_E4M3|(?:MX|NV)FP4(?:_MOE)?))\b`)
 )
 
 // pattern compiles on first use, to keep the program's start short.

@@ -77,11 +77,18 @@ func named(models []*catalog.Model, name string) (found *catalog.Model, exactly 
 	return found, false
 }
 
+// isGuard finds models that write token by token, but only a verdict.
+var isGuard = pattern(`(?i)(^|[^a-z]|safe|llama)guard(ian)?([^a-z]|$)|shieldgemma`)
+
 // identify ties a model to one of the same shape in the catalog: as a copy if
 // its names say so, and otherwise as a fine-tune. The metadata is asked last,
 // since a fine-tune often keeps its base's.
 func (c knownNames) identify(model *catalog.Model) {
 	defer rate(model)
+	if isGuard().MatchString(c.name + " " + c.file) {
+		assume(model, "By its name it only judges whether text is safe, so it has no rating for chat.")
+		return
+	}
 	candidates := twins(model)
 	if len(candidates) == 0 {
 		return

@@ -16,6 +16,7 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/internal/model/hfconfig"
+	"tokcast/internal/model/purpose"
 )
 
 // Open reads a GGUF file, with its other parts and a projector beside it; or a
@@ -113,13 +114,16 @@ func modelIn(folder string) (string, error) {
 	if err != nil {
 		return "", unreadable(folder, err)
 	}
-	var files, stems []string
+	var files, stems, drafters []string
 	config := ""
 	for _, entry := range entries {
 		switch name := entry.Name(); {
 		case strings.EqualFold(name, "config.json"):
 			config = name
-		case hasExtension(name, ".gguf") && !IsProjector(name) && !strings.HasPrefix(name, "._"):
+		case !hasExtension(name, ".gguf"), IsProjector(name), strings.HasPrefix(name, "._"):
+		case isDrafterAt(filepath.Join(folder, name)):
+			drafters = append(drafters, name)
+		default:
 			files, stems = append(files, name), append(stems, Stem(name))
 		}
 	}
@@ -129,6 +133,8 @@ func modelIn(folder string) (string, error) {
 		return "", fmt.Errorf("%s holds %d GGUF models, such as %s and %s; name one", folder, len(stems), files[0], files[len(files)-1])
 	case len(stems) == 1:
 		return filepath.Join(folder, files[0]), nil
+	case config == "" && len(drafters) > 0:
+		return filepath.Join(folder, drafters[0]), nil // whose refusal names its model
 	case config == "":
 		return "", fmt.Errorf("%s holds no GGUF model and no config.json", folder)
 	}
@@ -155,7 +161,7 @@ func openConfig(path string) (model *catalog.Model, err error) {
 		name = folderName(filepath.Dir(path))
 	}
 	err = withFile(path, func(p Part) error {
-		model, err = FromConfig(name, p)
+		model, err = FromConfig(name, p, InFolder(filepath.Dir(path)))
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
@@ -173,11 +179,20 @@ func folderName(folder string) string {
 	return filepath.Base(folder)
 }
 
+// InFolder tells FromConfig which files a folder on this computer has.
+func InFolder(folder string) func(file string) bool {
+	return func(file string) bool {
+		_, err := os.Stat(filepath.Join(folder, file))
+		return err == nil
+	}
+}
+
 // mostConfigMB leaves room for configs that list how each tensor is quantized.
 const mostConfigMB = 16
 
-// FromConfig reads a config.json. The name is its repository's or its folder's.
-func FromConfig(name string, r io.Reader) (*catalog.Model, error) {
+// FromConfig reads a config.json. The name is its repository's or its folder's, and
+// beside says whether a file lies beside it.
+func FromConfig(name string, r io.Reader, beside func(file string) bool) (*catalog.Model, error) {
 	text, err := io.ReadAll(io.LimitReader(r, mostConfigMB*1e6+1))
 	if err != nil {
 		return nil, err
@@ -186,12 +201,16 @@ func FromConfig(name string, r io.Reader) (*catalog.Model, error) {
 		return nil, fmt.Errorf("it is over the limit of %d MB for a config.json", mostConfigMB)
 	}
 	model, err := hfconfig.Parse(text)
+	other, _ := errors.AsType[purpose.Other](err)
+	if other = cmp.Or(other, purpose.OfFiles(beside)).Narrowed(name); other != "" {
+		return nil, other
+	}
 	if err != nil {
 		return nil, err
 	}
 	// _name_or_path is often the model that training began from.
 	c := knownNames{name: name, base: model.ID}
-	model.ID, model.Name, model.Source = c.id(), c.title(), new(catalog.Source)
+	model.ID, model.Name = c.id(), c.title()
 	if err := model.Validate(); err != nil {
 		return nil, fmt.Errorf("it describes no possible model: %w", err)
 	}

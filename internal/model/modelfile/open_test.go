@@ -254,16 +254,16 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		"Git LFS pointer":            write("a.gguf", "version https://git-lfs.github.com/spec/v1\n"),
 		"claims 99999 parts":         write("a-00001-of-99999.gguf", ""),
 		`"novel" is unknown`:         write("config.json", `{"model_type": "novel"}`),
-		"no possible model":          write("config.json", `{"model_type": "llama", "num_hidden_layers": 2}`),
-		"has 3001 entries":           write("config.json", `{"mlp_only_layers": [`+strings.Repeat("1,", 3000)+`1]}`),
+		"no possible model":          write("config.json", `{"model_type": "llama", "hidden_size": 0}`),
+		"has 3001 entries":           write("config.json", `{"model_type": "llama", "mlp_only_layers": [`+strings.Repeat("1,", 3000)+`1]}`),
 		"limit of 16 MB":             write("config.json", strings.Repeat(" ", 17e6)),
 		"holds no GGUF model":        func(folder string) string { return folder },
 		"cannot be read":             func(folder string) string { return filepath.Join(folder, "gone.gguf") },
 		"holds 2 GGUF models":        func(folder string) string { write("a.gguf", "")(folder); write("b.gguf", "")(folder); return folder },
 		"is a projector":             changed(func(h *gguf.Header) { h.Texts["general.architecture"] = "clip" }),
 		"is an adapter":              changed(func(h *gguf.Header) { h.Texts["general.type"] = "adapter" }),
-		`"t5", cannot be forecast`:   changed(func(h *gguf.Header) { h.Texts["general.architecture"] = "t5" }),
-		"for embedding":              changed(func(h *gguf.Header) { h.Numbers["qwen3.pooling_type"] = []int{3} }),
+		`"x", cannot be forecast`:    changed(func(h *gguf.Header) { h.Texts["general.architecture"] = "x" }),
+		"an embedding model":         changed(func(h *gguf.Header) { h.Numbers["qwen3.pooling_type"] = []int{3} }),
 		"part 2 of its 2 is missing": changed(func(h *gguf.Header) { h.Numbers["split.count"] = []int{2} }),
 		"part 2 of 3 is missing": func(folder string) string {
 			paths := saveSplit(folder, small(t))
@@ -334,7 +334,7 @@ func FuzzFromConfig(f *testing.F) {
 	f.Add([]byte(`{"model_type":"qwen3_moe","hidden_size":64,"num_hidden_layers":2,"vocab_size":99,"max_position_embeddings":99,` +
 		`"num_attention_heads":2,"num_experts":4,"num_experts_per_tok":2,"moe_intermediate_size":[8,16],"decoder_sparse_step":1}`))
 	f.Fuzz(func(t *testing.T, text []byte) {
-		if model, err := modelfile.FromConfig("x", bytes.NewReader(text)); err == nil {
+		if model, err := modelfile.FromConfig("x", bytes.NewReader(text), func(string) bool { return false }); err == nil {
 			finite(t, model)
 		}
 	})

@@ -42,10 +42,12 @@ type sorted struct {
 	rest, vision      catalog.Bytes
 }
 
+// depth leaves out the layers for multi-token prediction, which come last and are loaded only to speculate.
+func (w *weights) depth() int { return w.own("block_count") - w.own("nextn_predict_layers") }
+
 func (w *weights) fillShape(model *catalog.Model) error {
-	// The layers for multi-token prediction come last, and are loaded only to speculate.
 	model.MTPLayers = w.own("nextn_predict_layers")
-	depth := w.own("block_count") - model.MTPLayers
+	depth := w.depth()
 	if depth < 1 || depth > mostLayers {
 		return fmt.Errorf("it has %d layers; the limit is 1 to %d", depth, mostLayers)
 	}
@@ -76,7 +78,7 @@ func (w *weights) appendLayer(model *catalog.Model, position int, b block) error
 	slices.SortFunc(b, func(a, b gguf.Tensor) int { return strings.Compare(a.Name, b.Name) })
 	tensors, encodings := b.split()
 	model.Source.Layers = append(model.Source.Layers, encodings)
-	layer := catalog.Layer{Attention: layerAt{w, position, b}.attention(), Tensors: tensors}
+	layer := catalog.Layer{Attention: layerAt{w, position, b}.attention(), Tensors: tensors, Repeats: max(w.own("num_loops")-1, 0)}
 	if i := slices.IndexFunc(tensors, catalog.Tensor.Routed); i >= 0 {
 		layer.ActiveExperts = w.at("expert_used_count", position)
 		if architectures[w.architecture].trainedInMXFP4 && b[i].Encoding.Name == "MXFP4" {

@@ -10,6 +10,7 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/internal/model/gguf"
+	"tokcast/internal/model/purpose"
 )
 
 // Part is one GGUF file. It is read forwards from its start, and at most 64 KiB
@@ -102,7 +103,7 @@ func (w *weights) own(key string) int { return w.Number(w.architecture + "." + k
 
 func (w *weights) model(name string) (*catalog.Model, error) {
 	if w.Header == nil {
-		return nil, fmt.Errorf("%s: it is a projector, not a model; open the model that goes with it", cmp.Or(w.projector.name, name))
+		return nil, fmt.Errorf("%s: %w; open the model that goes with it", cmp.Or(w.projector.name, name), purpose.Projector)
 	}
 	model, err := w.build(name)
 	if err != nil {
@@ -112,7 +113,7 @@ func (w *weights) model(name string) (*catalog.Model, error) {
 }
 
 func (w *weights) build(name string) (*catalog.Model, error) {
-	if err := w.check(); err != nil {
+	if err := w.check(name); err != nil {
 		return nil, err
 	}
 	c := w.knownNames(name)
@@ -132,21 +133,48 @@ func (w *weights) build(name string) (*catalog.Model, error) {
 	return model, model.Validate()
 }
 
-func (w *weights) check() error {
-	kind, causal := w.Texts["general.type"], w.Numbers[w.architecture+".attention.causal"]
+func (w *weights) check(name string) error {
 	switch count, tensors := w.Number("split.count"), w.Number("split.tensors.count"); {
 	case count > w.parts:
 		return fmt.Errorf("part %d of its %d is missing; keep the parts together under their own names", w.parts+1, count)
 	case count > 1 && tensors > 0 && tensors != len(w.Tensors):
 		return fmt.Errorf("its parts hold %d tensors, not %d; they are not of one file", len(w.Tensors), tensors)
-	case kind == "adapter" || kind == "imatrix":
-		return fmt.Errorf("it is an %s, not a model", kind)
-	case w.architecture == "":
+	}
+	if drafter := w.drafter(name); drafter != nil {
+		return drafter
+	}
+	if other := w.purpose().Narrowed(name, Stem(w.first), w.Texts["general.name"]); other != "" {
+		return other
+	}
+	if w.architecture == "" {
 		return errors.New("it names no architecture")
-	case slices.Equal(causal, []int{0}) || w.own("pooling_type") > 0:
-		return fmt.Errorf("its architecture, %.60q, is set up for embedding or diffusion, and does not write token by token", w.architecture)
 	}
 	return nil
+}
+
+// purpose is empty for what may be a chat model.
+func (w *weights) purpose() purpose.Other {
+	const poolsForRank = 4 // llama_pooling_type in llama.h
+	switch kind, pooling, family := w.Texts["general.type"], w.own("pooling_type"), purpose.OfArchitecture(w.architecture); {
+	case kind == "adapter":
+		return purpose.Adapter
+	case kind == "imatrix":
+		return purpose.Statistics
+	case pooling == poolsForRank:
+		return purpose.Reranker
+	case w.hasTensor("cls."):
+		return purpose.Classifier
+	case pooling > 0:
+		return purpose.Embedding
+	case slices.Equal(w.Numbers[w.architecture+".attention.causal"], []int{0}):
+		return cmp.Or(family, purpose.Encoder)
+	default:
+		return family
+	}
+}
+
+func (w *weights) hasTensor(prefix string) bool {
+	return slices.ContainsFunc(w.Tensors, func(t gguf.Tensor) bool { return strings.HasPrefix(t.Name, prefix) })
 }
 
 // quant believes the header, except that only a file's name tells a publisher's own mix.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"tokcast/internal/base/text"
@@ -18,6 +19,10 @@ import (
 type manifest struct {
 	Config layer   `json:"config"`
 	Layers []layer `json:"layers"`
+	// Builds makes it a list of manifests, one for each runner. Each is written out, or lies in the blob of its Digest.
+	Builds []manifest `json:"manifests"`
+	Runner string     `json:"runner"`
+	Digest string     `json:"digest"`
 }
 
 type layer struct {
@@ -59,17 +64,21 @@ func (m *manifest) layers(kind string) (layers []layer) {
 }
 
 // store is a folder of models. It implements runtime.Tags.
-type store struct{ manifests, blobs string }
+type store struct {
+	// manifests are the folders of tags, the one that Ollama asks first.
+	manifests []string
+	blobs     string
+}
 
 // Manifests and settings are far smaller than this.
 const mostJSONMB = 8
 
 func newStore(dir string) store {
 	dir, _ = filepath.Abs(dir)
-	return store{filepath.Join(dir, "manifests"), filepath.Join(dir, "blobs")}
+	return store{[]string{filepath.Join(dir, "manifests-v2"), filepath.Join(dir, "manifests")}, filepath.Join(dir, "blobs")}
 }
 
-func (s store) Manifests() []string { return []string{s.manifests} }
+func (s store) Manifests() []string { return s.manifests }
 
 func (s store) Unfinished() (paths []string) {
 	blobs, _ := os.ReadDir(s.blobs) // each tag reports a blob that cannot be read
@@ -83,23 +92,52 @@ func (s store) Unfinished() (paths []string) {
 
 // Tag shortens host/namespace/model/tag as `ollama list` does.
 func (s store) Tag(path string) string {
-	parts := strings.Split(strings.Trim(filepath.ToSlash(strings.TrimPrefix(path, s.manifests)), "/"), "/")
+	_, rest, _ := strings.Cut(strings.TrimPrefix(filepath.ToSlash(strings.TrimPrefix(path, filepath.Dir(s.blobs))), "/"), "/")
+	parts := strings.Split(rest, "/")
 	if len(parts) != 4 {
 		return ""
 	}
-	name := strings.Join(parts[:3], "/") + ":" + parts[3]
-	if name, ok := strings.CutPrefix(name, "registry.ollama.ai/"); ok {
+	host, name := strings.NewReplacer("%3A", ":", "%3a", ":").Replace(parts[0]), parts[1]+"/"+parts[2]+":"+parts[3]
+	if strings.EqualFold(host, "registry.ollama.ai") || strings.EqualFold(host, "ollama.com") {
 		return strings.TrimPrefix(name, "library/")
 	}
-	return name
+	return host + "/" + name
+}
+
+func readManifest(path string) (manifest, error) {
+	data, err := text.ReadFile(path, mostJSONMB)
+	if err != nil {
+		return manifest{}, err
+	}
+	return parseManifest(data)
+}
+
+// build finds the GGUF build of a list, or else any. A pull fetches only the one that its computer runs.
+func (s store) build(list []manifest) (m manifest, err error) {
+	order := []string{"llamacpp", "ggml", "", "mlx"}
+	slices.SortStableFunc(list, func(a, b manifest) int { return slices.Index(order, a.Runner) - slices.Index(order, b.Runner) })
+	err = errors.New("none of its builds is on this computer; pull it again")
+	for _, build := range list {
+		var unread error
+		if blob := (layer{Digest: build.Digest}).blob(); blob != "" && len(build.Layers) == 0 {
+			build, unread = readManifest(filepath.Join(s.blobs, blob))
+		}
+		if unread != nil || len(build.Layers) == 0 {
+			continue
+		}
+		m, err = build, nil
+		if _, missing := s.files(build.Layers); missing == nil {
+			break
+		}
+	}
+	return m, err
 }
 
 func (s store) Read(path string) (tagged runtime.Tagged, err error) {
-	data, err := text.ReadFile(path, mostJSONMB)
-	if err != nil {
-		return tagged, err
+	m, err := readManifest(path)
+	if err == nil && len(m.Builds) > 0 {
+		m, err = s.build(m.Builds)
 	}
-	m, err := parseManifest(data)
 	switch {
 	case err != nil:
 		return tagged, err
@@ -115,6 +153,7 @@ func (s store) Read(path string) (tagged runtime.Tagged, err error) {
 	if err == nil {
 		tagged.Projectors, err = s.files(m.layers("projector"))
 	}
+	tagged.Drafters, _ = s.files(m.layers("draft")) // the model runs without
 	return tagged, err
 }
 
