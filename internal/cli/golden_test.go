@@ -53,7 +53,7 @@ var jsonCalls = []string{
 	"machine speedtest", "machine set ram.type DDR5-6000", "machine", "machine --gpu gb10", "machine reset --all",
 	"machine save a", "machine copy a b", "machine rename b c", "machine list",
 	"machine export c", "machine export c c.json", "machine delete c", "machine import c.json",
-	"measure --repeats 2", "measure import bench.md", "measure name 2 llama3.1:8b", "measure show 1", "measure list", "measure forget --all",
+	"measure --repeats 2", "measure import bench.md --this-computer", "measure claim 2", "measure name 2 llama3.1:8b", "measure show 1", "measure list", "measure forget --all",
 }
 
 func TestGoldenJSONKeys(t *testing.T) {

@@ -56,7 +56,7 @@ that is loaded. The flags for hardware and placement describe the run, and chang
 	flags.StringVar(&f.timeout, "timeout", "", "`seconds` to wait for a token (default: 300 for the first, then 30)")
 	flags.StringVar(&f.Settings.Context, "context", "", "`tokens` of context to ask of Ollama, or that another server has")
 	addTold(cmd, &f.Told)
-	cmd.AddCommand(p.importRunsCommand(), p.listRunsCommand(), p.showRunCommand(), p.nameRunCommand(), p.forgetRunsCommand())
+	cmd.AddCommand(p.importRunsCommand(), p.listRunsCommand(), p.showRunCommand(), p.nameRunCommand(), p.claimRunsCommand(), p.forgetRunsCommand())
 	return cmd
 }
 

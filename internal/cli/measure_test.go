@@ -61,7 +61,11 @@ func TestAnImportCalibratesUntilItIsForgotten(t *testing.T) {
 | mine ?B Q4_0 | 4.41 GiB | 8.11 B | CUDA | 99 | tg128 | 65.00 ± 0.10 |`
 	d := desk{t, t.TempDir(), nil}
 	d.expect(wrongCall, "hello", "measure import", "no llama-bench results")
-	d.expect(succeeded, table, "measure import", "Generation 60 tok/s, forecast", "It calibrates", "measure name 2 MODEL")
+	d.expect(succeeded, table, "measure import", "Generation 60 tok/s. ", "nothing in it shows", "measure claim 1")
+	d.expect(succeeded, "", "estimate qwen3:4b --json", `"calibrated": false`)
+	d.expect(wrongCall, "", "measure claim 1 7", "no run 7")
+	d.expect(succeeded, "", "measure claim 1", "Generation 60 tok/s, forecast", "It calibrates")
+	d.expect(succeeded, table, "measure import --this-computer", "imported before: 1", "measure name 2 MODEL")
 	d.expect(wrongCall, "", "measure name 2 qwen3:32b", "8.11 billion")
 	d.expect(succeeded, "", "measure name 2 qwen3:8b", "Qwen3 8B Q4_0", "Calibrated")
 	d.expect(succeeded, "", "estimate qwen3:4b", "(CUDA), calibrated")

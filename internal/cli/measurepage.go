@@ -47,6 +47,10 @@ func nextStep(e *measure.Entry) string {
 	switch {
 	case e.Model.Cloud:
 		return ""
+	case e.Unclaimed() && e.Setup.Unusual == "" && e.Subject == nil:
+		return fmt.Sprintf("If it is this computer's: tokcast-cli measure claim %d. To name its model: tokcast-cli measure name %[1]d MODEL", e.ID)
+	case e.Unclaimed() && e.Setup.Unusual == "":
+		return fmt.Sprintf("If it is this computer's: tokcast-cli measure claim %d. If not, import it with --machine or --gpu for a forecast beside it.", e.ID)
 	case e.Subject == nil:
 		return fmt.Sprintf("To name its model: tokcast-cli measure name %d MODEL", e.ID)
 	case e.Machine == nil:

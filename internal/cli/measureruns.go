@@ -16,9 +16,9 @@ func (p *program) importRunsCommand() *cobra.Command {
 	var told measure.Told
 	cmd := &cobra.Command{
 		Use: "import [FILE]", Args: takes(0, 1),
-		Short: "Keep llama-bench's results, as JSON or a table, from a file or standard input",
-		Long: `Keep llama-bench's results, as JSON or a Markdown table, from a file or standard input. They are
-taken to be this computer's unless they name other hardware, or --machine or --gpu does.`,
+		Short: "Keep what llama-bench or ollama run --verbose printed, from a file or standard input",
+		Long: `Keep what llama-bench printed, in any of its formats, or ollama run --verbose, from a file or standard
+input. A run calibrates this computer only if it names this computer's hardware, or with --this-computer.`,
 		RunE: func(_ *cobra.Command, args []string) error {
 			in, name := p.in, "the input"
 			if len(args) > 0 && args[0] != "-" {
@@ -46,7 +46,28 @@ taken to be this computer's unless they name other hardware, or --machine or --g
 		},
 	}
 	addTold(cmd, &told)
+	cmd.Flags().BoolVar(&told.Here, "this-computer", false, "the runs are this computer's, although they do not show it")
 	return cmd
+}
+
+func (p *program) claimRunsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "claim RUN...", Short: "Say that imported runs are this computer's, so that they calibrate it",
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return errors.New("give the numbers of runs; see tokcast-cli measure list")
+			}
+			ids, err := runIDs(args)
+			if err != nil {
+				return err
+			}
+			entries, err := p.runs.Claim(ids...)
+			if err != nil {
+				return err
+			}
+			return p.printRuns(entries, "")
+		},
+	}
 }
 
 func (p *program) listRunsCommand() *cobra.Command {
@@ -134,15 +155,23 @@ func (p *program) forgetRuns(args []string, all bool) (int, error) {
 	if all {
 		return p.runs.ForgetAll()
 	}
-	var ids []int
+	ids, err := runIDs(args)
+	if err != nil {
+		return 0, err
+	}
+	return len(ids), p.runs.Forget(ids...)
+}
+
+// runIDs gives each number once.
+func runIDs(args []string) (ids []int, err error) {
 	for _, arg := range args {
 		id, err := runID(arg)
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
 		if !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}
 	}
-	return len(ids), p.runs.Forget(ids...)
+	return ids, nil
 }

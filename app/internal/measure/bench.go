@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -16,7 +17,7 @@ import (
 	"tokcast/internal/feature/measure"
 )
 
-// bench imports llama-bench's output, pasted or from a file.
+// bench imports the output of llama-bench or of Ollama, pasted or from a file.
 type bench struct {
 	panel           *Panel
 	all             *fyne.Container
@@ -27,14 +28,14 @@ type bench struct {
 }
 
 func newBench(p *Panel) *bench {
-	b := &bench{panel: p, text: widget.NewMultiLineEntry(), origin: newOrigin(p), status: widgets.NewNotice(look.Small, look.AccentWash), problem: widgets.NewProblem()}
-	b.text.PlaceHolder = "Paste the table or the JSON here"
+	b := &bench{panel: p, text: widget.NewMultiLineEntry(), origin: newPastedOrigin(p), status: widgets.NewNotice(look.Small, look.AccentWash), problem: widgets.NewProblem()}
+	b.text.PlaceHolder = "Paste the output here"
 	b.model = widgets.NewEntry("Optional: the model that was tested, such as llama 3.1 8b", nil)
 	pasted := widgets.NewButton("Import", theme.ConfirmIcon(), b.importText)
 	pasted.Primary = true
 	open := widgets.NewButton("Open a file…", theme.FolderOpenIcon(), func() { widgets.ChooseFile(b.importFile, p.state.Report) })
 	b.all = widgets.Column(10,
-		widgets.NewParagraph("Run “llama-bench -m FILE”, which comes with llama.cpp. Paste its table or JSON, or open or drop a file of it. Each test becomes a run.", look.Body),
+		widgets.NewParagraph("Run “llama-bench -m FILE”, which comes with llama.cpp, or “ollama run MODEL --verbose”. Paste what it prints, or open or drop a file of it. Each test becomes a run.", look.Body),
 		widgets.Tall(func(float32) float32 { return 200 }, b.text),
 		labelled("Model", widgets.Item{Object: b.model, Width: 160, Grows: true}), b.origin.view,
 		widgets.Row(look.Gap, widgets.Item{Object: pasted}, widgets.Item{Object: open}), b.status, b.problem)
@@ -84,6 +85,7 @@ func (b *bench) run(read func(*measure.Book, measure.Told) (measure.Imported, er
 		default:
 			b.text.SetText("")
 			b.model.SetText("")
+			b.origin.choice.Mark(0) // the user's word held for this text alone
 			b.panel.stored.tell(outcome(imported))
 			b.panel.Tabs.Choose(storedTab)
 		}
@@ -97,6 +99,9 @@ func outcome(imported measure.Imported) string {
 	}
 	if imported.Blends > 0 {
 		text += " Left out, as a blend of reading and writing: " + english.Plural(imported.Blends, "test", "") + "."
+	}
+	if slices.ContainsFunc(imported.Entries, func(e measure.Entry) bool { return e.Unclaimed() }) {
+		text += " A run that does not show this computer's hardware counts only once you open it and say that it ran here."
 	}
 	return text
 }

@@ -47,7 +47,7 @@ type Panel struct {
 func New(st *state.State, onClosed func()) *Panel {
 	p := &Panel{state: st, holder: widgets.Column(0), elsewhere: widgets.NewNotice(look.Small, look.CautionWash)}
 	p.server, p.bench, p.result, p.stored = newServer(p), newBench(p), newResult(p), newStored(p)
-	p.Tabs = widgets.NewSegmented([]widgets.Segment{{Text: "Time a model"}, {Text: "Import llama-bench"}, {Text: "Result"}, {}}, func(int) {
+	p.Tabs = widgets.NewSegmented([]widgets.Segment{{Text: "Time a model"}, {Text: "Import results"}, {Text: "Result"}, {}}, func(int) {
 		p.Update()
 		p.page.ScrollToTop()
 	})

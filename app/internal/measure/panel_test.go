@@ -143,7 +143,7 @@ const table = `| model | size | params | backend | ngl | test | t/s |
 | llama 8B Q4_K - Medium | 4.58 GiB | 8.03 B | CUDA | 99 | tg128 | 140.00 ± 0.10 |`
 
 func (f *fixture) paste(text string) {
-	f.click("Import llama-bench")
+	f.click("Import results")
 	f.bench.text.SetText(text)
 	f.click("Import")
 }
@@ -155,9 +155,14 @@ func TestImportsPastedResults(t *testing.T) {
 		t.Errorf("it says %q, and keeps %q", f.bench.problem.Text, f.bench.text.Text)
 	}
 	f.paste(table)
-	f.expect("Imported 2 tests.", "calibrated on 2 of 2 runs")
+	f.expect("Imported 2 tests.", "No run counts", "say that it ran here")
 	f.click("140")
-	f.expect("Generation 140 tok/s", "with llama-bench")
+	f.click("It ran on this computer")
+	f.expect("Generation 140 tok/s", "with llama-bench", "It calibrates")
+	f.click("Import results")
+	f.click("This computer")
+	f.paste(table)
+	f.expect("Imported 1 test.", "calibrated on 2 of 2 runs")
 	f.paste(table)
 	f.expect("stored already: 2 tests")
 	f.expectRuns(2)
@@ -166,7 +171,7 @@ func TestImportsPastedResults(t *testing.T) {
 func TestAnotherMachinesResultsDoNotCount(t *testing.T) {
 	f := open(t)
 	f.state.Edit(func(s *settings.Settings) { s.Machine, s.GPU = "typical", "3090" })
-	f.click("Import llama-bench")
+	f.click("Import results")
 	f.click("The machine chosen above")
 	f.paste(table)
 	f.expect("No run counts", "Runs calibrate this computer alone.")

@@ -22,6 +22,7 @@ type result struct {
 	all, none, naming, gaps     *fyne.Container
 	title, standing, label      *widgets.Paragraph
 	stutter, notes, problem     *widgets.Paragraph
+	claim                       *widgets.Button
 	name                        *widgets.Entry
 	plainTable, calibratedTable *widgets.Table
 	plot                        *widgets.Spikes
@@ -46,19 +47,21 @@ func newResult(p *Panel) *result {
 		panel: p, title: widgets.NewParagraph("", look.Lead), standing: widgets.NewParagraph("", look.Heading), label: note(""),
 		stutter: widgets.NewParagraph("", look.Small), notes: widgets.NewBullets(look.Small), problem: widgets.NewProblem(),
 		plot: widgets.NewSpikes(func(v float64) string { return report.Tick(1000*v) + " ms" }, "First token", "Last token of the last repeat"),
-		none: widgets.Column(0, widgets.NewParagraph("There is no run yet. Time a model, or import what llama-bench printed.", look.Body.In(look.Muted))),
+		none: widgets.Column(0, widgets.NewParagraph("There is no run yet. Time a model, or import what llama-bench or Ollama printed.", look.Body.In(look.Muted))),
 	}
 	r.plainTable = widgets.NewTable(resultColumns()[:plainColumns], func(row int) []widgets.Cell { return r.cells(row)[:plainColumns] })
 	r.calibratedTable = widgets.NewTable(resultColumns(), r.cells)
 	r.name = widgets.NewEntry("Which model was it? For example: llama 3.1 8b Q4_K_M", nil)
 	r.name.OnSubmitted = func(string) { r.rename() }
 	r.naming = widgets.Row(look.Gap, widgets.Item{Object: r.name, Width: 160, Grows: true}, widgets.Item{Object: widgets.NewButton("Name the model", nil, r.rename)})
+	r.claim = widgets.NewButton("It ran on this computer", theme.ConfirmIcon(), r.vouch)
+	r.claim.Hint = "Let the run calibrate this computer's forecasts."
 	forget := widgets.NewButton("Forget this run", theme.ContentUndoIcon(), r.forget)
 	forget.Hint = "Delete the run, and undo its part in the calibration."
 	r.gaps = widgets.Column(2, widgets.Row(look.Gap,
 		widgets.Item{Object: widgets.NewParagraph("Gaps between tokens", look.Heading), Width: 140}, widgets.Item{Object: r.stutter, Width: 200, Grows: true}), r.plot)
 	r.all = widgets.Column(6,
-		widgets.Row(look.Gap, widgets.Item{Object: widgets.Column(0, r.title, r.standing), Width: 240, Grows: true}, widgets.Item{Object: forget}),
+		widgets.Row(look.Gap, widgets.Item{Object: widgets.Column(0, r.title, r.standing), Width: 240, Grows: true}, widgets.Item{Object: r.claim}, widgets.Item{Object: forget}),
 		r.label, r.naming, r.problem, r.plainTable.View, r.calibratedTable.View, r.gaps, r.notes)
 	return r
 }
@@ -75,6 +78,7 @@ func (r *result) update() fyne.CanvasObject {
 	r.standing.Set(e.Standing())
 	r.label.Set(e.Label())
 	r.notes.Set(append([]string{e.Method()}, e.Notes()...)...)
+	widgets.ShowIf(r.claim, e.Unclaimed())
 	widgets.ShowIf(r.naming, e.Subject == nil || e.Subject.Assumed != "")
 	widgets.ShowIf(r.plainTable.View, e.Calibrated == nil)
 	widgets.ShowIf(r.calibratedTable.View, e.Calibrated != nil)
@@ -129,6 +133,14 @@ func (r *result) rename() {
 			r.name.SetText("")
 		}
 	})
+}
+
+func (r *result) vouch() {
+	id := r.id
+	r.panel.state.ChangeRuns(func(b *measure.Book) error {
+		_, err := b.Claim(id)
+		return err
+	}, func(err error) { r.problem.Set(widgets.Sentence(err)) })
 }
 
 func (r *result) forget() {

@@ -62,10 +62,10 @@ func TestCalibratedForecastsFollowAtOnce(t *testing.T) {
 	f.find("llama 3.2 3b")
 	before := f.estimate().Decode
 	results := filepath.Join(t.TempDir(), "bench.md")
-	apptest.Must(t, os.WriteFile(results, []byte("| model | size | params | backend | ngl | test | t/s |\n|---|---|---|---|---|---|---|\n"+
+	apptest.Must(t, os.WriteFile(results, []byte("Device 0: NVIDIA GeForce RTX 4090, compute capability 8.9\n| model | size | params | backend | ngl | test | t/s |\n|---|---|---|---|---|---|---|\n"+
 		"| llama 8B Q4_K - Medium | 4.58 GiB | 8.03 B | CUDA | 99 | tg128 | 125.00 ± 0.10 |\n"), 0o600))
 	f.click("Measure a model")
-	f.click("Import llama-bench")
+	f.click("Import results")
 	f.Drop([]string{results})
 	if after := f.estimate().Decode; after >= before {
 		t.Errorf("a slow run took the forecast from %v to %v", before, after)

@@ -28,6 +28,8 @@ type Run struct {
 	// Elsewhere says how the run is known to be from another computer.
 	Elsewhere string `json:"elsewhere,omitempty"`
 	OnBattery bool   `json:"on_battery,omitempty"`
+	// Pasted marks a run that was imported, and not timed by Tokcast.
+	Pasted bool `json:"pasted,omitempty"`
 }
 
 // Subject is the model of a run.

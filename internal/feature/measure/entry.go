@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -69,7 +70,7 @@ func (e *Entry) Rows() []Row {
 // Title is the model with its quantization.
 func (e *Entry) Title() string {
 	if e.Subject == nil {
-		return text.Printable(e.Model.Name)
+		return text.Printable(cmp.Or(e.Model.Name, "An unnamed model"))
 	}
 	return text.Printable(e.Subject.Model.Name + " " + e.Subject.Quant)
 }
@@ -136,7 +137,7 @@ func (e *Entry) Notes() (notes []string) {
 			notes = append(notes, text.Printable(words))
 		}
 	}
-	s, t, live := &e.Setup, &e.Timing, !e.Program.Bench
+	s, t, live := &e.Setup, &e.Timing, !e.isPasted()
 	if e.Subject != nil {
 		note(e.Subject.Assumed != "", e.Subject.Assumed)
 	}
@@ -146,6 +147,7 @@ func (e *Entry) Notes() (notes []string) {
 		note(!told, "The runtime does not tell where the model sits, so this is assumed: "+report.Placement(x))
 	}
 	tellsLoad := e.Program.Runtime.Facts().TellsLoad
+	note(e.Pasted && !e.Program.Bench && t.Prompt > 0 && t.Prefill == 0, "Earlier turns of the chat were cached, so prefill is unknown.")
 	const unsteady = 0.15
 	note(t.Variation > unsteady, "The repeats disagree; other programs may have been busy.")
 	note(live && t.Load == 0 && tellsLoad, "The load time is unknown, since the model was loaded already.")

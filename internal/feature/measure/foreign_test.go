@@ -8,7 +8,7 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/hwdetect"
-	"tokcast/internal/runtime/llamabench"
+	"tokcast/internal/runtime/pasted"
 )
 
 // llama-bench names the CPU and NVIDIA's GPUs as the system and the driver do.
@@ -29,7 +29,7 @@ func TestAComputerKnowsItsOwnBench(t *testing.T) {
 		if err != nil || json.Unmarshal(text, &capture) != nil || json.Unmarshal(text, &raw) != nil {
 			t.Fatalf("%s cannot be read: %v", file, err)
 		}
-		bench, this := llamabench.Test{CPU: raw.Readings.CPU.Brand}, capture.Readings.Machine()
+		bench, this := pasted.Test{CPU: raw.Readings.CPU.Brand}, capture.Readings.Machine()
 		for _, gpu := range raw.Readings.NVML.Devices {
 			if gpu.Name != "" {
 				bench.GPUs = append(bench.GPUs, gpu.Name)

@@ -109,7 +109,7 @@ func fromFile(r *Run) *Subject {
 	return newSubject(model, model.Source.Quant)
 }
 
-var quantInName = regexp.MustCompile(`(?i)[-_.:@]((?:UD-)?I?Q\d_[A-Z0-9_]+|B?F16|MXFP4)\b`)
+var quantInName = regexp.MustCompile(`(?i)[-_.:@]((?:UD-)?[IT]?Q\d_[A-Z0-9_]+|B?F16|F8_E4M3|(?:MX|NV)FP4)\b`)
 
 // bareName is a file's or a tag's name without its folder, quantization and ending.
 func bareName(name string) string {

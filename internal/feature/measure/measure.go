@@ -3,15 +3,11 @@ package measure
 import (
 	"cmp"
 	"context"
-	"io"
-	"reflect"
-	"slices"
 
 	"tokcast/catalog"
 	"tokcast/estimator"
 	"tokcast/internal/forecast/settings"
 	"tokcast/internal/runtime"
-	"tokcast/internal/runtime/llamabench"
 )
 
 // Told is what the user says of a run. All of it may be empty.
@@ -21,6 +17,8 @@ type Told struct {
 	// Settings give the hardware of another computer, the quantization, and how the
 	// runtime was started. Their lengths and their runtime are not used.
 	Settings settings.Settings
+	// Here vouches that a pasted run is this computer's.
+	Here bool
 }
 
 // Request is a run to time.
@@ -105,53 +103,4 @@ func (b *Book) Measure(ctx context.Context, request Request, progress func(runti
 		return Entry{}, err
 	}
 	return b.Entry(r.ID)
-}
-
-// Imported is what came of llama-bench's output.
-type Imported struct {
-	Entries []Entry
-	// Known counts the tests that were kept before, and Blends those that mix
-	// reading and writing. Both are left out.
-	Known, Blends int
-}
-
-// Import keeps each test in llama-bench's output as a run. They are taken to be
-// this computer's, unless the output or the user names other hardware.
-func (b *Book) Import(output io.Reader, told Told) (imported Imported, err error) {
-	s, err := b.read(told)
-	if err != nil {
-		return imported, err
-	}
-	benches, blends, err := llamabench.Read(output)
-	if err != nil {
-		return imported, WrongError{err}
-	}
-	var fresh []Run
-	this := b.home.This()
-	for _, bench := range benches {
-		fresh = append(fresh, b.newRun(bench.Result, s, foreign(&bench, &this)))
-	}
-	var ids []int
-	if err := b.update(func(c *contents) error {
-		for _, r := range fresh {
-			if slices.ContainsFunc(c.Runs, func(old Run) bool { return reflect.DeepEqual(old.Result, r.Result) }) {
-				continue
-			}
-			added, err := c.add(r)
-			if err != nil {
-				return err
-			}
-			ids = append(ids, added.ID)
-		}
-		return nil
-	}); err != nil {
-		return imported, err
-	}
-	imported = Imported{Known: len(fresh) - len(ids), Blends: blends}
-	for _, id := range ids {
-		if e, err := b.Entry(id); err == nil {
-			imported.Entries = append(imported.Entries, e)
-		}
-	}
-	return imported, nil
 }

@@ -170,12 +170,17 @@ func benchJSON(fields string) *strings.Reader {
 
 func TestImportsAreTracedToTheirComputer(t *testing.T) {
 	for fields, want := range map[string]string{
-		`"backends":"CUDA","gpu_info":"NVIDIA GeForce RTX 4070"`:                        "",
-		`"backends":"CUDA","model_filename":"C:\\m\\Llama-3.1-8B-Instruct-Q4_K_M.gguf"`: "",
-		`"backends":"CUDA","gpu_info":"NVIDIA GeForce RTX 4070 Ti"`:                     "another computer, with NVIDIA GeForce RTX 4070 Ti",
-		`"backends":"CUDA","cpu_info":"AMD Ryzen 5 3600 6-Core Processor"`:              "another computer, with AMD Ryzen 5 3600",
-		`"backends":"Metal,BLAS"`:                "the backend metal",
-		`"backends":"CUDA","no_kv_offload":true`: "no_kv_offload true",
+		`"backends":"CUDA","gpu_info":"NVIDIA GeForce RTX 4070"`:                          "",
+		`"backends":"CUDA","model_filename":"C:\\m\\Llama-3.1-8B-Instruct-Q4_K_M.gguf"`:   "nothing in it shows",
+		`"backends":"CPU","gpu_info":"NVIDIA GeForce RTX 4070"`:                           "nothing in it shows",
+		`"backends":"CUDA","gpu_info":"NVIDIA GeForce RTX 4070","n_gpu_layers":20`:        "nothing in it shows",
+		`"backends":"CUDA","gpu_info":"NVIDIA GeForce RTX 4070","n_threads":64`:           "it used 64 threads",
+		`"backends":"CUDA","gpu_info":"NVIDIA GeForce RTX 4070, NVIDIA GeForce RTX 4070"`: "with 2 of NVIDIA GeForce RTX 4070",
+		`"backends":"OpenCL","gpu_info":"NVIDIA GeForce RTX 4070"`:                        "backend OpenCL",
+		`"backends":"CUDA","gpu_info":"NVIDIA GeForce RTX 4070 Ti"`:                       "another computer, with NVIDIA GeForce RTX 4070 Ti",
+		`"backends":"CUDA","cpu_info":"AMD Ryzen 5 3600 6-Core Processor"`:                "another computer, with AMD Ryzen 5 3600",
+		`"backends":"Metal,BLAS"`: "the backend metal",
+		`"backends":"CUDA","gpu_info":"NVIDIA GeForce RTX 4070","no_kv_offload":true`: "no_kv_offload true",
 	} {
 		b := open(t.TempDir(), "RTX 4070")
 		e := must(b.Import(benchJSON(fields), Told{})).Entries[0]

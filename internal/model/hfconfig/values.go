@@ -45,7 +45,7 @@ func (p *windowPattern) UnmarshalJSON(text []byte) error {
 			p.slides = append(p.slides, !isNothing(flag))
 		}
 	case json.Unmarshal(text, &letters) == nil:
-		for _, letter := range strings.ToUpper(letters) {
+		for _, letter := range strings.ToUpper(strings.Join(strings.Fields(letters), "")) {
 			if !strings.ContainsRune("LSGF", letter) {
 				return fmt.Errorf("sliding_window_pattern has the letter %q, where L is a sliding layer and G a full one", letter)
 			}

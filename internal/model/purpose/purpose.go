@@ -6,6 +6,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -33,25 +34,29 @@ func (o Other) Error() string {
 	return "it is " + string(o) + ", not a chat model, so Tokcast does not forecast or rank it"
 }
 
-// families are matched against a config's model_type and a GGUF file's architecture, in this order.
-var families = []struct {
-	pattern string
+type family struct {
+	pattern *regexp.Regexp
 	is      Other
-}{
-	{`eagle|dflash|dspark|[-_](assistant|mtp)$`, Drafter},
-	{`embed(ding)?\d*$`, Embedding},
-	{`bert|^(mpnet|electra|clip|siglip\d*)$`, Encoder},
-	{`^t5encoder$`, Encoder},
-	{`^(u?m?t5|t5gemma\d*|m?bart|marian|m2m_100)$`, Translator},
-	{`whisper|wav2vec|parakeet|moonshine|asr$`, Listener},
-	{`tts|wavtokenizer|^(kokoro|zonos\d*|bark|vits|csm)$`, Speaker},
-	{`diffusion|^(dream|llada.*|rnd1|flux\d*|sd\d|sdxl|wan|ltxv|hyvid|lumina2|qwen_image)$`, Diffusion},
 }
+
+// families are matched against a config's model_type and a GGUF file's architecture, in this order.
+var families = sync.OnceValue(func() []family {
+	return []family{
+		{regexp.MustCompile(`eagle|dflash|dspark|[-_](assistant|mtp)$`), Drafter},
+		{regexp.MustCompile(`embed(ding)?\d*$`), Embedding},
+		{regexp.MustCompile(`bert|^(mpnet|electra|clip|siglip\d*)$`), Encoder},
+		{regexp.MustCompile(`^t5encoder$`), Encoder},
+		{regexp.MustCompile(`^(u?m?t5|t5gemma\d*|m?bart|marian|m2m_100)$`), Translator},
+		{regexp.MustCompile(`whisper|wav2vec|parakeet|moonshine|asr$`), Listener},
+		{regexp.MustCompile(`tts|wavtokenizer|^(kokoro|zonos\d*|bark|vits|csm)$`), Speaker},
+		{regexp.MustCompile(`diffusion|^(dream|llada.*|rnd1|flux\d*|sd\d|sdxl|wan|ltxv|hyvid|lumina2|qwen_image)$`), Diffusion},
+	}
+})
 
 // OfArchitecture is empty for an architecture that may chat.
 func OfArchitecture(name string) Other {
-	for _, family := range families {
-		if regexp.MustCompile(family.pattern).MatchString(strings.ToLower(name)) {
+	for _, family := range families() {
+		if family.pattern.MatchString(strings.ToLower(name)) {
 			return family.is
 		}
 	}

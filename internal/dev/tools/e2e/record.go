@@ -16,7 +16,7 @@ import (
 	"tokcast/internal/runtime/runtimes"
 )
 
-const recordings, benchSamples = "internal/dev/replay/recordings", "internal/runtime/llamabench/testdata"
+const recordings, benchSamples = "internal/dev/replay/recordings", "internal/runtime/pasted/testdata"
 
 // record keeps the runtimes' replies to a short run, which `make test` replays.
 func (l lab) record(ctx context.Context) error {

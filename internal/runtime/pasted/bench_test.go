@@ -1,4 +1,4 @@
-package llamabench
+package pasted
 
 import (
 	"os"
@@ -12,8 +12,8 @@ import (
 	"tokcast/internal/runtime"
 )
 
-// table has made-up speeds, in llama-bench's layout.
-const table = `ggml_cuda_init: found 1 CUDA devices:
+// markdown has made-up speeds, in llama-bench's layout.
+const markdown = `ggml_cuda_init: found 1 CUDA devices:
   Device 0: NVIDIA GeForce RTX 4070, compute capability 8.9, VMM: yes
 | model                  |     size | params | backend | ngl | fa |          test |             t/s |
 | ---------------------- | -------: | -----: | ------- | --: | -: | ------------: | --------------: |
@@ -39,12 +39,13 @@ func TestATableIsRead(t *testing.T) {
 		{runtime.Result{Program: program, Version: "7000", Model: model, Setup: runtime.Setup{Backend: catalog.CUDA, GPULayers: new(99)}, Timing: runtime.Timing{Prompt: 512, Prefill: 4000, Variation: 0.01}}, "", gpus},
 		{runtime.Result{Program: program, Version: "7000", Model: model, Setup: runtime.Setup{Backend: catalog.CUDA, GPULayers: new(20), NoFlashAttention: true}, Timing: runtime.Timing{Cached: 4096, Answer: 128, Decode: 80, Variation: 0.025}}, "", gpus},
 	}
-	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(table) }
-	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(table)
+	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(markdown) }
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(markdown)
 	for name, text := range map[string]string{
-		"clean": table, "BOM and CRLF": "\ufeff" + replace("\n", "\r\n"), "PowerShell": wide, "coloured": replace("| model", "\x1b[0m| model"), "garbled": replace("±", "┬▒"),
-		"fenced": "My results:\n```\n" + table + "```\nGood | bad?\n", "quoted": replace("\n|", "\n> |"), "empty rows": replace("|\n", "|\n\n| | |\n"),
+		"clean": markdown, "BOM and CRLF": "\ufeff" + replace("\n", "\r\n"), "PowerShell": wide, "coloured": replace("| model", "\x1b[0m| model"), "garbled": replace("±", "┬▒"),
+		"fenced": "My results:\n```\n" + markdown + "```\nGood | bad?\n", "quoted": replace("\n|", "\n> |"), "empty rows": replace("|\n", "|\n\n| | |\n"),
 		"from a web page": replace("\n| ", "\n", " |\n", "\n", "|", "\t"), "old": replace("pp512", "pp 512", "tg128", "tg 128"),
+		"remarks": replace("t/s |", "t/s | mine", "2.00 |", "2.00 | <- slow"), "no-break spaces": replace(" ", "\u00a0"),
 		"commas": replace(".00 ", ",00 ", "4.50", "4,50"), "bold": replace("80.00 ± 2.00", "**80.00 ± 2.00**"), "capitals": replace("model", "Model", "test", "Test"),
 	} {
 		if diff := cmp.Diff(want, read(t, text)); diff != "" {
@@ -75,12 +76,12 @@ func TestBadOutputIsRefused(t *testing.T) {
 	recorded := recording(t, "llama-bench.json")
 	for want, text := range map[string]string{
 		"holds no llama-bench results":   "<html>",
-		"line 6 has 7 cells":             strings.Split(table, "|    80.00")[0],
-		`line 5, the speed "fast"`:       strings.Replace(table, "4000.00 ± 40.00", "fast", 1),
-		`the speed "4,000" is no number`: strings.Replace(table, "4000.00", "4,000", 1),
-		`the test "qq512"`:               strings.Replace(table, "pp512", "qq512", 1),
-		`ngl "all" is no whole number`:   strings.Replace(table, " 99 ", "all", 1),
-		"in test 2, no speed":            strings.Replace(table, "80.00", "0.00", 1),
+		"line 6, there are 6 cells":      strings.Split(markdown, "|    80.00")[0],
+		`line 5, the speed "fast"`:       strings.Replace(markdown, "4000.00 ± 40.00", "fast", 1),
+		`the speed "4,000" is no number`: strings.Replace(markdown, "4000.00", "4,000", 1),
+		`the test "qq512"`:               strings.Replace(markdown, "pp512", "qq512", 1),
+		`ngl "all" is no whole number`:   strings.Replace(markdown, " 99 ", "all", 1),
+		"in test 2, no speed":            strings.Replace(markdown, "80.00", "0.00", 1),
 		"is cut off":                     recorded[:len(recorded)-50],
 		"blend reading and writing":      `{"n_prompt":8,"n_gen":8,"avg_ts":5}`,
 		"limit of 4 MB":                  strings.Repeat(" ", 5e6),
@@ -104,7 +105,7 @@ func TestQuantizationsAreNamed(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add(table)
+	f.Add(markdown)
 	f.Add(`[{"model_type":"llama 7B Q4_0","flash_attn":true,"n_gpu_layers":-1,"n_gen":8,"avg_ts":5}]`)
 	f.Fuzz(func(t *testing.T, text string) {
 		benches, _, err := Read(strings.NewReader(text))

@@ -1,20 +1,14 @@
-// Package llamabench reads the output of llama.cpp's benchmark, as people save or paste it.
-package llamabench
+package pasted
 
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"tokcast/catalog"
 	"tokcast/estimator"
@@ -22,73 +16,48 @@ import (
 	"tokcast/internal/runtime/llamacpp"
 )
 
-// Test is one test of llama-bench, with the hardware that its output names.
-type Test struct {
-	runtime.Result
-	CPU  string
-	GPUs []string
-}
-
 var program = runtime.Program{Runtime: llamacpp.Runtime{}.ID(), Bench: true}
-
-// Limits on llama-bench's output.
-const (
-	mostBenchMB = 4
-	mostBenches = 500
-)
 
 // record is a test under llama-bench's names for its fields.
 type record map[string]string
 
-// Read reads llama-bench's JSON, JSON lines or Markdown table, among any
-// lines of its log. It leaves out, and counts, the tests that blend reading and
-// writing in one speed.
-func Read(r io.Reader) (benches []Test, blends int, err error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), mostBenchMB*1e6+1))
+func benchTests(text string) (tests []Test, blends int, err error) {
+	records, rest, err := jsonRecords(text)
 	if err != nil {
 		return nil, 0, err
 	}
-	if len(data) > mostBenchMB*1e6 {
-		return nil, 0, fmt.Errorf("it is over the limit of %d MB", mostBenchMB)
-	}
-	text, read := string(data), tableRecords
-	if strings.Contains(text, `"avg_ts"`) {
-		read = jsonRecords
-	}
-	records, err := read(text)
+	rows, err := lineRecords(rest)
 	if err != nil {
 		return nil, 0, err
 	}
-	if len(records) > mostBenches {
-		return nil, 0, fmt.Errorf("it has more than the limit of %d tests", mostBenches)
-	}
-	for i, record := range records {
+	for i, record := range append(records, rows...) {
 		switch b, err := record.bench(); {
 		case err != nil:
 			return nil, 0, fmt.Errorf("in test %d, %w", i+1, err)
 		case b.Timing.Prompt > 0 && b.Timing.Answer > 0:
 			blends++
 		default:
-			benches = append(benches, b)
+			tests = append(tests, b)
 		}
 	}
-	switch {
-	case len(benches) > 0:
-		return benches, blends, nil
-	case blends > 0:
-		return nil, blends, errors.New("its tests blend reading and writing in one speed; run llama-bench with -p and -n, not -pg")
-	}
-	return nil, 0, errors.New(`it holds no llama-bench results; give the table with its header, which has "test" and "t/s", or the output of -o json`)
+	return tests, blends, nil
 }
 
 var objectStart = regexp.MustCompile(`\{\s*"`)
 
-func jsonRecords(text string) (records []record, err error) {
-	for at := objectStart.FindStringIndex(text); at != nil && len(records) <= mostBenches; at = objectStart.FindStringIndex(text) {
-		decoder := json.NewDecoder(strings.NewReader(text[at[0]:]))
+// jsonRecords passes over any other JSON, such as a log's. Rest is the text without the tests, with its lines where they were.
+func jsonRecords(text string) (records []record, rest string, err error) {
+	var others strings.Builder
+	starts, done := append(objectStart.FindAllStringIndex(text, -1), []int{len(text)}), 0
+	for i := 0; i+1 < len(starts) && len(records) <= mostTests; i++ {
+		start, object := starts[i][0], text[starts[i][0]:starts[i+1][0]] // a test holds no object
+		if !strings.Contains(object, `"avg_ts":`) && !strings.Contains(object, `"build_commit":`) {
+			continue
+		}
+		decoder := json.NewDecoder(strings.NewReader(object))
 		var fields map[string]json.RawMessage
 		if err := decoder.Decode(&fields); err != nil {
-			return nil, fmt.Errorf("test %d is cut off, or is not JSON: %w", len(records)+1, err)
+			return nil, "", fmt.Errorf("test %d is cut off, or is not JSON: %w", len(records)+1, err)
 		}
 		r := record{}
 		for name, raw := range fields {
@@ -98,9 +67,11 @@ func jsonRecords(text string) (records []record, err error) {
 			}
 			r[name] = value
 		}
-		records, text = append(records, r), text[at[0]+int(decoder.InputOffset()):]
+		object = object[:decoder.InputOffset()]
+		others.WriteString(text[done:start] + strings.Repeat("\n", strings.Count(object, "\n")))
+		records, done = append(records, r), start+len(object)
 	}
-	return records, nil
+	return records, others.String() + text[done:], nil
 }
 
 func (r record) bench() (b Test, err error) {
@@ -110,10 +81,10 @@ func (r record) bench() (b Test, err error) {
 			b.GPUs = append(b.GPUs, gpu)
 		}
 	}
-	size, _ := strconv.ParseInt(r["model_size"], 10, 64)
-	params, _ := strconv.ParseInt(r["model_n_params"], 10, 64)
-	b.Model = runtime.Model{Name: r["model_type"], Path: r["model_filename"], Quant: quantIn(r["model_type"]), Size: catalog.Bytes(max(size, 0)), Params: max(params, 0)}
-	b.Setup.Backend = backendIn(r["backends"])
+	b.Model = runtime.Model{Name: r["model_type"], Path: r["model_filename"], Quant: quantIn(r["model_type"]), Size: catalog.Bytes(r.large("model_size")), Params: r.large("model_n_params")}
+	if b.Setup.Backend = backendIn(r["backends"]); b.Setup.Backend == "" && r["backends"] != "" {
+		b.Setup.Unusual = fmt.Sprintf("backend %.40s", r["backends"])
+	}
 	for _, name := range slices.Sorted(maps.Keys(r)) {
 		if r[name] != "" {
 			err = cmp.Or(err, b.Setup.Set(name, r[name]))
@@ -124,6 +95,14 @@ func (r record) bench() (b Test, err error) {
 	}
 	b.Timing, err = r.timing()
 	return b, err
+}
+
+// large is 0 for what is no count. A spreadsheet writes one as 8.19E+09.
+func (r record) large(name string) int64 {
+	if n, err := strconv.ParseFloat(r[name], 64); err == nil && n > 0 && n < 1e15 {
+		return int64(n)
+	}
+	return 0
 }
 
 func (r record) timing() (t runtime.Timing, err error) {
@@ -168,7 +147,7 @@ func backendIn(list string) catalog.Backend {
 	return ""
 }
 
-var fileType = regexp.MustCompile(`(?i)\b(I?Q\d_\w+|B?F16|F32|MXFP4)(?: - (S)mall| - (M)edium| - (L)arge)?( mix)?`)
+var fileType = regexp.MustCompile(`(?i)\b([IT]?Q\d_\w+|B?F16|F32|F8_E4M3|(?:MX|NV)FP4)(?: - (S)mall| - (M)edium| - (L)arge)?( mix)?`)
 
 // quantIn reads llama.cpp's description of a model: "llama 8B Q4_K - Medium" has Q4_K_M.
 func quantIn(description string) string {
