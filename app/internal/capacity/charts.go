@@ -36,8 +36,8 @@ func newCharts() *charts {
 		during:  widgets.NewParagraph("", look.Caption),
 		marked:  widgets.NewParagraph("", look.Caption),
 		timeline: widgets.NewLanes(seconds,
-			widgets.Part{Name: "Queue", Meaning: report.Explain("Queue"), Color: look.Neutral},
-			widgets.Part{Name: "Read", Meaning: "From getting a slot to the first token.", Color: look.AccentMid},
+			widgets.Part{Name: "Queue", Meaning: report.Explain("Queue"), Color: look.Stone},
+			widgets.Part{Name: "Read", Meaning: "From getting a slot to the first token.", Color: look.Amber},
 			widgets.Part{Name: "Write", Meaning: report.Explain("Generation time"), Color: look.Accent}),
 	}
 	var plots []fyne.CanvasObject

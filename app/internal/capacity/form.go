@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
@@ -42,7 +41,7 @@ type form struct {
 	// fields are under their options' names.
 	fields map[string]*field
 	kind   *widgets.Segmented
-	slider *widget.Slider
+	slider *widgets.Slider
 	amount *fyne.Container
 }
 
@@ -52,7 +51,7 @@ func newForm(changed func()) *form {
 		{Text: "Users", Hint: "People who wait for each answer, and pause before their next message."},
 		{Text: "Rate", Hint: "Requests that keep arriving however long the queue, as from a public service."},
 	}, func(int) { f.chooseKind() })
-	f.slider = widget.NewSlider(0, float64(len(userStops)-1))
+	f.slider = widgets.NewSlider(len(userStops))
 	f.slider.OnChanged = func(stop float64) {
 		f.load().entry.SetText(strconv.FormatFloat(f.stops()[int(stop)], 'f', -1, 64))
 	}
@@ -106,7 +105,7 @@ func (f *form) choice(key string) fyne.CanvasObject {
 
 func (f *form) dropdown(key string, labels, texts []string) fyne.CanvasObject {
 	option := f.option(key)
-	return widgets.Column(2, titleOf(option), widgets.NewDropdown(labels, func(i int) {
+	return widgets.Column(2, titleOf(option), widgets.NewFormDropdown(labels, func(i int) {
 		*option.Value = texts[i]
 		f.changed()
 	}))

@@ -71,7 +71,7 @@ func (t boardTab) View() fyne.CanvasObject { return t.view }
 func (t boardTab) Enter() {
 	t.shown, t.content.Objects = t.pane, []fyne.CanvasObject{t.pane.view()}
 	t.readPrices()
-	if result := t.state.Result(); result != nil && t.state.ChosenID() != "" {
+	if result := t.state.Result(); result != nil && t.state.HasChosen() {
 		t.put(result.Estimate.Model)
 	}
 	t.update()

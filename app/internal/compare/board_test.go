@@ -188,3 +188,14 @@ func TestExport(t *testing.T) {
 		t.Errorf("it wrote %v", files)
 	}
 }
+
+func TestTheBoardTakesUpTheBestPickOnceItIsChosen(t *testing.T) {
+	b := openBoard(t)
+	b.pick(b.board.controls.model, "gemma 3 27b")
+	b.Leave()
+	b.state.Choose(nil, nil)
+	b.Enter()
+	if got, best := b.board.models[b.board.current], b.state.Result().Estimate.Model; got != best {
+		t.Errorf("it is on %s, and the best pick is %s", got.Name, best.Name)
+	}
+}

@@ -146,8 +146,8 @@ func bestColumns() []widgets.TableColumn {
 		{Title: "Fit", Meaning: report.Explain("Fit"), Width: 76, Spare: 1},
 		{Title: "Quality", Meaning: report.Explain("Quality"), Width: 66, Figures: true},
 		{Title: "tok/s", Meaning: report.Explain("tok/s"), Width: 60, Figures: true},
-		{Title: "TTFT", Meaning: report.Explain("TTFT"), Width: 66, Figures: true, Spare: 1},
-		{Title: "Feel", Meaning: report.Explain("Feel"), Width: 120, Spare: 2},
+		{Title: "TTFT", Meaning: report.Explain("TTFT"), Width: 66, Figures: true, Spare: 2},
+		{Title: "Feel", Meaning: report.Explain("Feel"), Width: 120},
 	}
 }
 

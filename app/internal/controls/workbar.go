@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"fyne.io/fyne/v2/widget"
-
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
@@ -21,7 +19,7 @@ var ContextStops = []int{1, 2, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 25
 // WorkBar chooses the workload and the context, which all screens share.
 type WorkBar struct {
 	Workload *widgets.Segmented
-	Context  *widget.Slider
+	Context  *widgets.Slider
 	length   *widgets.Paragraph
 }
 
@@ -32,7 +30,7 @@ func NewWorkBar(st *state.State) *WorkBar {
 	for i, w := range all {
 		segments[i] = widgets.Segment{Text: report.WorkloadTitle(w.Name), Hint: report.Work(w)}
 	}
-	b := &WorkBar{Context: widget.NewSlider(0, float64(len(ContextStops)-1)), length: widgets.NewParagraph("", look.Heading)}
+	b := &WorkBar{Context: widgets.NewSlider(len(ContextStops)), length: widgets.NewParagraph("", look.Heading)}
 	b.Workload = widgets.NewSegmented(segments, func(i int) {
 		st.Edit(func(s *settings.Settings) {
 			s.Workload, s.Context, s.Cached, s.Prompt, s.Answer = all[i].Name, "", "", "", ""

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"tokcast/app/internal/lessons"
 	"tokcast/app/internal/look"
@@ -23,7 +22,7 @@ type control struct {
 	lessons.Control
 	view      fyne.CanvasObject
 	segmented *widgets.Segmented
-	slider    *widget.Slider
+	slider    *widgets.Slider
 	value     *widgets.Paragraph
 }
 
@@ -58,7 +57,7 @@ func (c *controlRows) newRow(w lessons.Control, nameWidth float32) *control {
 		row.view = widgets.Row(look.Gap, name, widgets.Item{Object: row.segmented})
 		return row
 	}
-	row.slider, row.value = widget.NewSlider(0, float64(len(w.Choices)-1)), widgets.NewParagraph("", look.Heading)
+	row.slider, row.value = widgets.NewSlider(len(w.Choices)), widgets.NewParagraph("", look.Heading)
 	row.slider.OnChanged = func(stop float64) { pick(int(stop)) }
 	row.view = widgets.Row(look.Gap, name, widgets.Item{Object: row.slider, Width: 120, Grows: true}, widgets.Item{Object: row.value, Width: valueWidth})
 	return row

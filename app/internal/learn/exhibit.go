@@ -85,8 +85,7 @@ func bars(x *lessons.Exhibit) []widgets.Bar {
 		return nil
 	}
 	// The timeline ends in writing, and may lack its start.
-	colors := []look.Color{look.Neutral, look.AccentMid, look.AccentSoft, look.Accent}
-	colors = colors[len(colors)-len(x.Phases):]
+	colors := look.Phases[len(look.Phases)-len(x.Phases):]
 	var bar widgets.Bar
 	var total estimator.Seconds
 	for i, phase := range x.Phases {

@@ -23,6 +23,8 @@ const (
 	Caution    = theme.ColorNameWarning
 	Bad        = theme.ColorNameError
 	Rule       = theme.ColorNameSeparator
+	Input      = theme.ColorNameInputBackground
+	InputEdge  = theme.ColorNameInputBorder
 	Hover      = theme.ColorNameHover
 
 	Muted       Color = "muted"
@@ -35,6 +37,17 @@ const (
 	CautionWash Color = "cautionWash"
 	BadWash     Color = "badWash"
 )
+
+// The parts of a bar are Accent and these. They differ in lightness as well as hue, for the colour-blind.
+const (
+	Amber Color = "amber"
+	Sky   Color = "sky"
+	Rust  Color = "rust"
+	Stone Color = "stone"
+)
+
+// Phases colours a turn's loading or queueing, reading, thinking and writing.
+var Phases = [...]Color{Stone, Amber, Sky, Accent}
 
 // Spacing, in device-independent pixels.
 const (
@@ -59,6 +72,10 @@ var palette = withMachines(map[Color][2]uint32{
 	AccentMid:   {0x8f97f0ff, 0x5c66c9ff},
 	AccentSoft:  {0xc6cbf8ff, 0x3f4686ff},
 	AccentWash:  {0xebedfdff, 0x272c4dff},
+	Amber:       {0xe8961aff, 0xf5b13dff},
+	Sky:         {0x3ab8f0ff, 0xa8f0e0ff},
+	Rust:        {0x7a1f47ff, 0xc8502eff},
+	Stone:       {0x8c8c8cff, 0x6b6e78ff},
 	Good:        {0x14733fff, 0x62cf93ff},
 	Caution:     {0x945800ff, 0xeab45cff},
 	CautionWash: {0xfdf2dcff, 0x352b18ff},
@@ -71,8 +88,8 @@ var palette = withMachines(map[Color][2]uint32{
 	theme.ColorNameFocus:               {0x4a55d255, 0x8f9aff66},
 	theme.ColorNameSelection:           {0x4a55d240, 0x8f9aff50},
 	theme.ColorNameHyperlink:           {0x4a55d2ff, 0x8f9affff},
-	theme.ColorNameInputBackground:     {0xe9ebf2ff, 0x272b38ff},
-	theme.ColorNameInputBorder:         {0xd0d3dfff, 0x3b4052ff},
+	theme.ColorNameInputBackground:     {0xffffffff, 0x0e1016ff},
+	theme.ColorNameInputBorder:         {0x868ca1ff, 0x666c82ff},
 	theme.ColorNameMenuBackground:      {0xffffffff, 0x242835ff},
 	theme.ColorNameOverlayBackground:   {0xffffffff, 0x1c1f29ff},
 	theme.ColorNamePlaceHolder:         {0x6c7286ff, 0x8f95aaff},

@@ -33,7 +33,7 @@ func newField(setting settings.Field, set func(key, text string), help *widgets.
 		return f
 	}
 	labels, texts := setting.Menu()
-	f.dropdown = widgets.NewDropdown(labels, func(i int) { set(f.key, texts[i]) })
+	f.dropdown = widgets.NewFormDropdown(labels, func(i int) { set(f.key, texts[i]) })
 	f.dropdown.Hint = meaning
 	f.view = widgets.Column(1, f.title, f.dropdown)
 	return f

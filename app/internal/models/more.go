@@ -66,15 +66,18 @@ func (m *more) build() {
 			*s = settings.Settings{Machine: s.Machine, Workload: s.Workload, GPU: m.goodGPU()}
 		})
 	})
-	for _, section := range sections() {
+	all := sections()
+	longest := slices.MaxFunc(all, func(a, b section) int { return len(a.fields) - len(b.fields) })
+	for _, section := range all {
 		var cells []fyne.CanvasObject
 		for _, setting := range section.fields {
 			f := newField(setting, m.set, m.help)
 			m.fields, cells = append(m.fields, f), append(cells, f.view)
 		}
+		m.view.Add(widgets.NewRule())
 		m.view.Add(widgets.Row(look.Gap,
 			widgets.Item{Object: widgets.NewParagraph(section.title, look.Small.Bold()), Width: titleWidth},
-			widgets.Item{Object: widgets.Grid(leastField, look.Gap, cells...), Width: leastField, Grows: true}))
+			widgets.Item{Object: widgets.Columns(len(longest.fields), leastField, look.Gap, cells...), Width: leastField, Grows: true}))
 	}
 	m.view.Add(widgets.Row(look.Gap, widgets.Item{Object: m.help, Width: leastField, Grows: true}, widgets.Item{Object: m.reset}))
 }

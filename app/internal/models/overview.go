@@ -119,10 +119,9 @@ func onDisk(x *estimator.Estimate) bool {
 func timeline(x *estimator.Estimate) widgets.Bar {
 	const phasesBeforeFirstToken = 2
 	bar := widgets.Bar{Mark: "First token, " + report.Time(x.Timing.TTFT.Value) + " after sending", MarkAfter: phasesBeforeFirstToken}
-	colors := [...]look.Color{look.Neutral, look.AccentMid, look.AccentSoft, look.Accent}
 	for i, phase := range report.Phases(x) {
 		bar.Parts = append(bar.Parts, widgets.Part{
-			Name: phase.Name, Figure: report.Time(phase.Time), Meaning: report.Explain(phase.Term), Amount: float64(phase.Time), Color: colors[i],
+			Name: phase.Name, Figure: report.Time(phase.Time), Meaning: report.Explain(phase.Term), Amount: float64(phase.Time), Color: look.Phases[i],
 		})
 	}
 	return bar

@@ -42,3 +42,14 @@ func TestATightWindowFoldsControlsWithinReach(t *testing.T) {
 		t.Error("there is no way to measure a model")
 	}
 }
+
+func TestPlainWordsGoLast(t *testing.T) {
+	f := open(t, rtx4090)
+	for width := float32(800); width >= doubled.Width; width -= 20 {
+		f.window.Resize(fyne.NewSize(width, 600))
+		apptest.Expect(t, f.list.table.View, "Fit", "Feel")
+	}
+	if shown := apptest.Text(f.list.table.View); strings.Contains(shown, "Prefill") {
+		t.Errorf("no figure has made room: %s", shown)
+	}
+}

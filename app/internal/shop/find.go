@@ -12,6 +12,7 @@ import (
 	"tokcast/catalog"
 	"tokcast/internal/feature/shop"
 	"tokcast/internal/machine/prices"
+	"tokcast/internal/model/library"
 )
 
 // Find is the view that finds hardware for a model.
@@ -29,8 +30,8 @@ type Find struct {
 	detail           *optionDetail
 
 	task state.Task
-	// followed is the id of the model that was chosen elsewhere when last we looked.
-	followed string
+	// followed is the model that the other screens showed when last we looked. It is nil on entering.
+	followed *catalog.Model
 	result   *shop.Result
 	rows     []shop.Option
 	// chosen names the option that the user selected, if any.
@@ -66,22 +67,31 @@ func NewFind(st *state.State) *Find {
 		listPanel(widgets.Row(look.Gap, widgets.Item{Object: f.shelves}, widgets.Item{Object: f.filter, Width: 120, Grows: true}), f.table.View, f.empty, f.label),
 		widgets.Column(look.Margin, f.plot.view, f.detail.view),
 	)
-	f.Follow(st, f.search, f.task.Abandon)
+	f.Follow(st, f.search, func() {
+		f.task.Abandon()
+		f.followed = nil
+	})
 	return f
 }
 
 // View is what goes in the window.
 func (f *Find) View() fyne.CanvasObject { return f.view }
 
+// follow takes up the model of the other screens. While this one is in view, a best
+// pick that only changes with the work does not replace the model in the sentence.
+func (f *Find) follow(model *catalog.Model) {
+	moved := f.followed == nil || (model != f.followed && f.state.ChosenID() != "")
+	if f.followed = model; moved && (f.sentence.model == nil || library.Origin(f.sentence.model) != library.Origin(model)) {
+		f.sentence.setModel(model)
+	}
+}
+
 func (f *Find) search() {
 	shared := f.state.Result()
 	if shared == nil {
 		return
 	}
-	if id := f.state.ChosenID(); f.sentence.model == nil || (id != "" && id != f.followed) {
-		f.followed = id
-		f.sentence.setModel(shared.Estimate.Model)
-	}
+	f.follow(shared.Estimate.Model)
 	f.sentence.work.show(shared.Estimator.Workload())
 	request, home, model, book := f.sentence.request(shared), f.state.Home(), f.sentence.model, prices.Open(f.state.Store)
 	request.By = string(f.plot.by)

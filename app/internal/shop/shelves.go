@@ -23,11 +23,11 @@ const (
 var optionColumns = []widgets.TableColumn{
 	{Title: "Hardware", Width: 230},
 	{Title: "Price", Meaning: "For a working computer: a card's price includes the rest of one.", Width: 70, Figures: true},
-	{Title: "Priced", Meaning: shop.OldPrices, Width: 96, Spare: 1},
-	{Title: "Fit", Meaning: report.Explain("Fit"), Width: 72, Spare: 3},
+	{Title: "Priced", Meaning: shop.OldPrices, Width: 96, Spare: 2},
+	{Title: "Fit", Meaning: report.Explain("Fit"), Width: 72, Spare: 1},
 	{Title: "tok/s", Meaning: report.Explain("tok/s"), Width: 48, Figures: true},
 	{Title: "TTFT", Meaning: report.Explain("TTFT"), Width: 62, Figures: true},
-	{Title: "End to end", Meaning: report.Explain("End to end"), Width: 80, Figures: true, Spare: 2},
+	{Title: "End to end", Meaning: report.Explain("End to end"), Width: 80, Figures: true, Spare: 3},
 }
 
 func (f *Find) shelfTitles() []widgets.Segment {

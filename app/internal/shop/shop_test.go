@@ -142,3 +142,17 @@ func TestUpgrades(t *testing.T) {
 		t.Errorf("a Mac is offered a card: %s", shown)
 	}
 }
+
+func TestItFollowsTheModelOfTheOtherScreens(t *testing.T) {
+	f := find(t)
+	f.Leave()
+	f.state.Choose(nil, nil) // as the card of the best pick does
+	best := f.state.Result().Estimate.Model
+	if f.Enter(); f.result.Wish.Model != best || best.Name == "Qwen3 32B" {
+		t.Errorf("it is on %s, and the best pick is %s", f.result.Wish.Model.Name, best.Name)
+	}
+	f.sentence.work.kind.Choose(2)
+	if f.result.Wish.Model != best {
+		t.Errorf("other work changed the model to %s", f.result.Wish.Model.Name)
+	}
+}

@@ -84,6 +84,9 @@ func (s *State) ChosenID() string {
 	return s.awaited
 }
 
+// HasChosen reports whether the model in the result is the user's choice. To choose the best pick is one too.
+func (s *State) HasChosen() bool { return s.hasChosen || s.ChosenID() != "" }
+
 // rebind finds the chosen model again after the lists have been read afresh.
 // The last run's choice may be an installed file, and so waits for the search.
 func (s *State) rebind() {

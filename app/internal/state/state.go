@@ -53,7 +53,8 @@ type State struct {
 	stale   bool
 	notices []string
 	// awaited is the id of the last run's model, until that has been found.
-	awaited string
+	awaited   string
+	hasChosen bool
 	// model is nil until the user chooses one.
 	model                        *catalog.Model
 	result                       *Result
@@ -99,7 +100,7 @@ func (s *State) SetDetected(machine catalog.Machine) {
 
 // Choose selects a model in a quantization. Nil means the recommended one of either.
 func (s *State) Choose(model *catalog.Model, quant *catalog.Quant) {
-	s.model, s.awaited = model, ""
+	s.model, s.awaited, s.hasChosen = model, "", true
 	s.Edit(func(to *settings.Settings) {
 		to.Quant, to.FileSize = "", ""
 		if quant == nil {

@@ -6,6 +6,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
+
+	"tokcast/app/internal/look"
 )
 
 // Dropdown is a button that shows one of its options, and opens a menu of all.
@@ -14,6 +16,7 @@ type Dropdown struct {
 	Button
 	Options   []string
 	OnChanged func(index int)
+	inForm    bool
 }
 
 // NewDropdown starts with the first option chosen.
@@ -24,6 +27,13 @@ func NewDropdown(options []string, onChanged func(index int)) *Dropdown {
 		d.Text = options[0]
 	}
 	d.Extend(d)
+	return d
+}
+
+// NewFormDropdown is drawn as an entry is, for a form that has both.
+func NewFormDropdown(options []string, onChanged func(index int)) *Dropdown {
+	d := NewDropdown(options, onChanged)
+	d.inForm = true
 	return d
 }
 
@@ -55,4 +65,21 @@ func (d *Dropdown) TypedKey(event *fyne.KeyEvent) {
 		return
 	}
 	d.Button.TypedKey(event)
+}
+
+// Draw implements Drawing.
+func (d *Dropdown) Draw(p *Pen, width float32) float32 {
+	if !d.inForm {
+		return d.Button.Draw(p, width)
+	}
+	const radius, pad = 6, 6
+	all := Box{0.5, 0.5, width - 1, controlHeight - 1}
+	if p.Frame(all, look.Input, look.InputEdge, 1, radius); d.Hovered {
+		p.Fill(all, look.Hover, radius)
+	}
+	p.Text(Shorten(d.Text, look.Body, width-2*pad-buttonIcon), look.Body, pad, (controlHeight-look.Body.Line())/2)
+	p.Icon(d.After, look.Ink, Box{width - pad - buttonIcon, (controlHeight - buttonIcon) / 2, buttonIcon, buttonIcon})
+	p.Hint(all, d.Hint)
+	d.Ring(p, all, radius)
+	return controlHeight
 }

@@ -133,11 +133,20 @@ func Inset(x, y float32, object fyne.CanvasObject) *fyne.Container {
 
 // Grid sets objects in equal columns, each at least so wide, in as few rows as it can.
 func Grid(least, gap float32, objects ...fyne.CanvasObject) *fyne.Container {
+	return grid(least, gap, objects, func(fitting, count int) int {
+		rows := max((count+fitting-1)/fitting, 1)
+		return max((count+rows-1)/rows, 1) // eight in two rows are four and four, not seven and one
+	})
+}
+
+// Columns is a Grid with as many columns as fit, up to most, so that several line up.
+func Columns(most int, least, gap float32, objects ...fyne.CanvasObject) *fyne.Container {
+	return grid(least, gap, objects, func(fitting, _ int) int { return min(fitting, most) })
+}
+
+func grid(least, gap float32, objects []fyne.CanvasObject, columnsFor func(fitting, count int) int) *fyne.Container {
 	return newFlow(objects, func(objects []fyne.CanvasObject, width float32, put func(fyne.CanvasObject, Box)) (y float32) {
-		columns := max(min(int((width+gap)/(least+gap)), len(objects)), 1)
-		if rows := (len(objects) + columns - 1) / columns; rows > 1 {
-			columns = (len(objects) + rows - 1) / rows // eight in two rows are four and four, not seven and one
-		}
+		columns := columnsFor(max(int((width+gap)/(least+gap)), 1), len(objects))
 		cell := (width+gap)/float32(columns) - gap
 		for ; len(objects) > 0; objects = objects[min(columns, len(objects)):] {
 			row := objects[:min(columns, len(objects))]

@@ -49,12 +49,12 @@ func (f *MachineFields) Field(label, example string, value *string) *fyne.Contai
 // SpecGrid has the figures that a Spec needs, and then more fields.
 func (f *MachineFields) SpecGrid(more ...fyne.CanvasObject) *fyne.Container {
 	generations := machines.Generations()
-	generation := NewDropdown(generations, func(i int) {
+	generation := NewFormDropdown(generations, func(i int) {
 		f.Spec.Generation = generations[i]
 		f.changed()
 	})
 	generation.Mark("Choose…")
-	kind := NewDropdown([]string{"Card", "Chip, unified memory"}, func(i int) {
+	kind := NewFormDropdown([]string{"Card", "Chip, unified memory"}, func(i int) {
 		f.Spec.Unified = i == 1
 		f.changed()
 	})

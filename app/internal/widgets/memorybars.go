@@ -50,10 +50,10 @@ func memoryBar(name, term string, use estimator.Use) Bar {
 		Figure: fmt.Sprintf("%s of %s", report.GiB(use.Total()), report.Memory(use.Budget)), Room: float64(max(use.Budget, 1)),
 		Parts: []Part{
 			part("Weights", use.Weights, look.Accent),
-			part("KV cache", use.KV, look.AccentMid),
-			part("State", use.State, look.Muted),
-			part("Compute buffer", use.Compute, look.AccentSoft),
-			part("Overhead", use.Overhead, look.Neutral),
+			part("KV cache", use.KV, look.Amber),
+			part("State", use.State, look.Rust),
+			part("Compute buffer", use.Compute, look.Sky),
+			part("Overhead", use.Overhead, look.Stone),
 		},
 	}
 }

@@ -2,6 +2,9 @@ package widgets
 
 import (
 	"math"
+	"slices"
+
+	"fyne.io/fyne/v2"
 
 	"tokcast/app/internal/look"
 )
@@ -19,12 +22,6 @@ type Series struct {
 	Name    string
 	Color   look.Color
 	Samples []Sample
-}
-
-// Guide is a labelled line across a plot.
-type Guide struct {
-	At    float64
-	Label string
 }
 
 // Plot draws lines within their bands.
@@ -73,62 +70,33 @@ func (c *Plot) Draw(p *Pen, width float32) float32 {
 	if !ok {
 		return 0
 	}
-	const left, right, top = 46, 16, 8
-	line := look.Caption.Line()
-	area := Box{left, top, width - left - right, c.Height - top - line - look.Tight}
-	xOf := func(v float64) float32 { return area.X + area.W*xs.share(v) }
-	yOf := func(v float64) float32 { return area.Y + area.H*(1-ys.share(v)) }
-	for _, tick := range ys.ticks {
-		p.Fill(Box{area.X, yOf(tick), area.W, 1}, look.Rule, 0)
-		p.Text(c.Y.Format(tick), look.Caption.Right(), left-6, yOf(tick)-line/2)
-	}
-	var free float32
-	for _, tick := range xs.ticks {
-		label := c.X.Format(tick)
-		if half := look.Caption.Width(label) / 2; xOf(tick)-half >= free {
-			p.Text(label, look.Caption.Centered(), xOf(tick), c.Height-line)
-			free = xOf(tick) + half + look.Gap
+	const left = 46
+	f := newFrame(xs, ys, left, fyne.NewSize(width, c.Height), c.Upright...)
+	f.drawAxes(p, c.X.Format, c.Y.Format)
+	p.Raster(f.area, curves(c.Series, xs, ys, f.area.W))
+	taken := f.drawUpright(p, c.Upright...)
+	var legend []Part
+	for _, series := range c.Series {
+		if series.Name != "" {
+			legend = append(legend, Part{Name: series.Name, Color: series.Color, Amount: 1})
+		}
+		if len(c.Across) > 0 {
+			taken = append(taken, f.cover(series)...)
 		}
 	}
-	p.Raster(area, curves(c.Series, xs, ys, area.W))
 	for _, guide := range c.Across {
-		if ys.holds(guide.At) {
-			p.Fill(Box{area.X, yOf(guide.At), area.W, 1}, look.Neutral, 0)
-			p.Text(guide.Label, look.Caption, area.X+look.Tight, max(yOf(guide.At)-line, area.Y))
-		}
-	}
-	for i, guide := range c.Upright {
-		if xs.holds(guide.At) {
-			drawUpright(p, guide.Label, xOf(guide.At), area.Y+float32(i)*line, area)
-		}
+		legend = append(legend, f.drawAcross(p, guide, func(label Box) bool {
+			return !slices.ContainsFunc(taken, Box{label.X - 3, label.Y, label.W + 6, label.H}.meets)
+		})...)
 	}
 	for _, series := range c.Series {
 		for _, s := range series.Samples {
-			p.Fill(Box{xOf(s.X) - 3, yOf(s.Y) - 3, 6, 6}, series.Color, 3)
-			p.Hint(Box{xOf(s.X) - 14, yOf(s.Y) - 14, 28, 28}, s.Hint)
+			p.Fill(Box{f.x(s.X) - 3, f.y(s.Y) - 3, 6, 6}, series.Color, 3)
+			p.Hint(Box{f.x(s.X) - 14, f.y(s.Y) - 14, 28, 28}, s.Hint)
 		}
 	}
-	return c.drawLegend(p, width)
-}
-
-func drawUpright(p *Pen, label string, x, y float32, area Box) {
-	p.Fill(Box{x, area.Y, 1, area.H}, look.Neutral, 0)
-	if x+look.Caption.Width(label)+look.Tight > area.X+area.W {
-		p.Text(label, look.Caption.Right(), x-look.Tight, y)
-	} else {
-		p.Text(label, look.Caption, x+look.Tight, y)
-	}
-}
-
-func (c *Plot) drawLegend(p *Pen, width float32) float32 {
-	var parts []Part
-	for _, series := range c.Series {
-		if series.Name != "" {
-			parts = append(parts, Part{Name: series.Name, Color: series.Color, Amount: 1})
-		}
-	}
-	if len(parts) == 0 {
+	if len(legend) == 0 {
 		return c.Height
 	}
-	return drawLegend(p, parts, c.Height+look.Tight, width)
+	return drawLegend(p, legend, c.Height+look.Tight, width)
 }

@@ -54,17 +54,8 @@ func NewScatter(formatX, formatY func(float64) string) *Scatter {
 	return c
 }
 
-// frame is a Scatter's axes at a width.
-type frame struct {
-	area   Box
-	xs, ys scale
-}
-
-func (f *frame) x(v float64) float32 { return f.area.X + f.area.W*f.xs.share(v) }
-func (f *frame) y(v float64) float32 { return f.area.Y + f.area.H*(1-f.ys.share(v)) }
-
 func (c *Scatter) frame(width float32) frame {
-	const left, right, top, air = 36, 16, 8, 1.06
+	const left, air = 36, 1.06
 	xs, ys := scale{low: math.Inf(1), high: 1, log: true}, scale{high: 1e-3}
 	for _, d := range c.Dots {
 		if xs.high, ys.high = max(xs.high, d.X), max(ys.high, d.Y); d.X > 0 {
@@ -79,7 +70,7 @@ func (c *Scatter) frame(width float32) frame {
 			}
 		}
 	}
-	return frame{Box{left, top, width - left - right, c.Height - top - look.Caption.Line() - look.Tight}, xs, Axis{}.fit(ys, true)}
+	return newFrame(xs, Axis{}.fit(ys, true), left, fyne.NewSize(width, c.Height), c.Upright)
 }
 
 // Draw implements Drawing.
@@ -88,9 +79,13 @@ func (c *Scatter) Draw(p *Pen, width float32) float32 {
 		return 0
 	}
 	f := c.frame(width)
-	c.drawAxes(p, &f)
-	c.drawSteps(p, &f)
+	f.drawAxes(p, c.FormatX, c.FormatY)
+	f.drawUpright(p, c.Upright)
 	var legend []Part
+	if c.Across.At > 0 {
+		legend = f.drawAcross(p, c.Across, func(Box) bool { return false }) // dots may lie anywhere
+	}
+	c.drawSteps(p, &f)
 	for rank, radius := range dotRadii {
 		drawn := 0.0
 		for _, d := range c.Dots {
@@ -104,29 +99,6 @@ func (c *Scatter) Draw(p *Pen, width float32) float32 {
 	}
 	c.drawSelected(p, &f)
 	return drawLegend(p, legend, c.Height+look.Tight, width)
-}
-
-func (c *Scatter) drawAxes(p *Pen, f *frame) {
-	line := look.Caption.Line()
-	for _, tick := range f.ys.ticks {
-		p.Fill(Box{f.area.X, f.y(tick), f.area.W, 1}, look.Rule, 0)
-		p.Text(c.FormatY(tick), look.Caption.Right(), f.area.X-6, f.y(tick)-line/2)
-	}
-	var free float32
-	for _, tick := range f.xs.ticks {
-		label := c.FormatX(tick)
-		if half := look.Caption.Width(label) / 2; f.x(tick)-half >= free {
-			p.Text(label, look.Caption.Centered(), f.x(tick), c.Height-line)
-			free = f.x(tick) + half + look.Gap
-		}
-	}
-	if at := c.Across.At; at > 0 && f.ys.holds(at) {
-		p.Fill(Box{f.area.X, f.y(at), f.area.W, 1}, look.Neutral, 0)
-		p.Text(c.Across.Label, look.Caption, f.area.X+look.Tight, max(f.y(at)-line, f.area.Y))
-	}
-	if at := c.Upright.At; at > 0 && f.xs.holds(at) {
-		drawUpright(p, c.Upright.Label, f.x(at), f.area.Y, f.area)
-	}
 }
 
 func (c *Scatter) drawSteps(p *Pen, f *frame) {
