@@ -48,7 +48,7 @@ eval rate:            20.00 tokens/s
 `
 
 func TestNoTestOfAMixtureIsLost(t *testing.T) {
-	bare := markdown[strings.Index(markdown, "| model"):]
+	_, bare, _ := strings.Cut(markdown, "VMM: yes\n")
 	parts := map[string]int{"[\n" + object + ",\n" + object + "\n]": 2, markdown: 2, bare: 2, sheet: 1, insert: 1, verbose: 1}
 	for first, some := range parts {
 		for second, more := range parts {
