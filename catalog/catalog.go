@@ -37,3 +37,9 @@ func readTable[T any](name string, parse func(row) T) []T {
 	}
 	return items
 }
+
+func eachRow(name string, visit func(row)) {
+	for _, r := range csvrows.Read(must(data.Open("data/" + name))) {
+		visit(r)
+	}
+}

@@ -31,19 +31,20 @@ type Model struct {
 
 	Shape
 
-	GGUFRepo string `json:"gguf_repo,omitempty"`
-	// Ollama is the model's usual tag, and OllamaTags the tag of each quantization.
-	Ollama     string            `json:"ollama,omitempty"`
-	OllamaTags map[string]string `json:"ollama_tags,omitempty"`
-	// Files are the sizes of the quantizations in GGUFRepo, and OtherFiles
-	// those that only other publishers have.
-	Files      map[string]Bytes `json:"files,omitempty"`
-	OtherFiles map[string]Bytes `json:"other_files,omitempty"`
+	// Architecture is llama.cpp's name for it, where that is known.
+	Architecture string `json:"architecture,omitempty"`
+
+	// Downloads has the preferred one of each quantization first. GGUFRepo and Ollama
+	// are the usual repository and tag among them.
+	Downloads []Download `json:"downloads,omitempty"`
+	GGUFRepo  string     `json:"gguf_repo,omitempty"`
+	Ollama    string     `json:"ollama,omitempty"`
 
 	// Source is nil for the catalog's own models.
 	Source *Source `json:"source,omitempty"`
 
 	Quality Quality `json:"-"`
+	Traits  Traits  `json:"-"`
 }
 
 // Shape is a model's architecture: its tables and its layers.

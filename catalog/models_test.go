@@ -53,11 +53,14 @@ func TestEveryModelIsComplete(t *testing.T) {
 		if m.License == "" {
 			unlicensed = append(unlicensed, m.ID)
 		}
-		for _, files := range []map[string]Bytes{m.Files, m.OtherFiles} {
-			for quant, size := range files {
-				if q, err := FindQuant(quant); err != nil || q.Name != quant || size <= 0 {
-					t.Errorf("%s has a file %s of %d bytes: %v", m.ID, quant, size, err)
-				}
+		if m.Traits.Maker == "" {
+			t.Errorf("%s has no maker; run internal/dev/tools/lists", m.ID)
+		}
+		total, _ := m.Params()
+		for _, d := range m.Downloads {
+			bits := 8 * float64(d.Size) / float64(total)
+			if (quantsByName()[d.Quant] == nil && (d.Tag == "" || d.Quant != "")) || (d.Size > 0 && (bits < 1 || bits > 36)) {
+				t.Errorf("%s has the download %+v, of %.1f bits a weight", m.ID, d, bits)
 			}
 		}
 	}
@@ -113,7 +116,7 @@ func TestParamsMatchTheMakersFigures(t *testing.T) {
 func TestEveryModelIsFoundByItsOwnNames(t *testing.T) {
 	for _, m := range Models() {
 		own := []string{m.ID, path.Base(m.ID), m.Name, m.Ollama, m.GGUFRepo}
-		for _, tag := range m.OllamaTags {
+		for _, tag := range m.Tags() {
 			own = append(own, tag)
 		}
 		for _, name := range own {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"sync"
 
 	"tokcast/internal/base/names"
@@ -32,6 +33,14 @@ var allQuants = sync.OnceValue(func() []*Quant {
 	})
 })
 
+var quantsByName = sync.OnceValue(func() map[string]*Quant {
+	byName := map[string]*Quant{}
+	for _, q := range allQuants() {
+		byName[q.Name] = q
+	}
+	return byName
+})
+
 // Quants lists the quantizations of the model that exist or that stock tools can
 // make. A model that was read from a GGUF file has only those that exist.
 func (m *Model) Quants() []*Quant {
@@ -40,11 +49,11 @@ func (m *Model) Quants() []*Quant {
 	}
 	var offered []*Quant
 	for _, q := range allQuants() {
-		published := m.PublishedSize(q) > 0
+		published := slices.ContainsFunc(m.Downloads, func(d Download) bool { return d.Quant == q.Name })
 		switch {
 		case m.ExpertEncoding != "":
 			// Other labels change a tenth of the file at most, and only confuse.
-			if q.Name == m.ExpertEncoding || (q.Format != GGUF && q.offer == "usual") {
+			if q.Name == m.ExpertEncoding || (q.Format != GGUF && (q.offer == "usual" || (published && q.Kind == m.ExpertEncoding))) {
 				offered = append(offered, q)
 			}
 		case published || q.offer != "known":
@@ -54,22 +63,11 @@ func (m *Model) Quants() []*Quant {
 	return offered
 }
 
-// PublishedSize is the size of a published file, or 0 where none is known.
-func (m *Model) PublishedSize(q *Quant) Bytes {
-	if m.Source.Holds(q) {
-		return m.Source.Size
-	}
-	if size, ok := m.Files[q.Name]; ok {
-		return size
-	}
-	return m.OtherFiles[q.Name]
-}
-
 // quantAliases are other spellings that llama.cpp, Ollama and MLX use.
 var quantAliases = map[string][]string{
 	"Q3_K_M": {"Q3_K"}, "Q4_K_M": {"Q4_K"}, "Q5_K_M": {"Q5_K"}, "Q8_0": {"Q8"}, "Q6_K": {"Q6"},
 	"F16": {"FP16"}, "MXFP4": {"MXFP4_MOE"},
-	"MLX-4BIT": {"4bit"}, "MLX-5BIT": {"5bit"}, "MLX-6BIT": {"6bit"}, "MLX-8BIT": {"8bit"},
+	"MLX-3BIT": {"3bit"}, "MLX-4BIT": {"4bit"}, "MLX-5BIT": {"5bit"}, "MLX-6BIT": {"6bit"}, "MLX-8BIT": {"8bit"},
 }
 
 var quantIndex = sync.OnceValue(func() *names.Index[*Quant] {

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +20,8 @@ type RuntimeFacts struct {
 	Aliases []string
 	// Format is that of the files that it loads.
 	Format Format
+	// Hosts, unless it is empty, is a format that it hands to that format's own engine.
+	Hosts Format
 	// Coefficients names its own speed coefficients. It is empty for llama.cpp's.
 	Coefficients string
 	// Backend, unless it is empty, is the only one that it has. Needs names that hardware.
@@ -26,12 +29,22 @@ type RuntimeFacts struct {
 	Needs   string
 	// Splits says that it can keep a part of a model in RAM.
 	Splits bool
+	// Experts says that this part can be the experts alone. Where FitMargin is not 0, the
+	// runtime chooses them itself, and leaves so much of the GPU's memory free.
+	Experts   bool
+	FitMargin Bytes
 	// Tunable says that its cache type and micro-batch can be set.
 	Tunable bool
 	// Schedules says that its batching is llama-server's, and can be set.
 	Schedules bool
 	// PromptCache is the RAM in which it keeps idle conversations.
 	PromptCache Bytes
+	// Checkpoints is the most copies that it keeps, for each conversation, of a cache that cannot be rolled back.
+	Checkpoints int
+	// LoadsProjector says that it always loads a vision model's projector.
+	LoadsProjector bool
+	// OneSlot lists the architectures that it serves to one conversation at a time.
+	OneSlot []string
 	// Server and Bench name its programs, and Port is where its server listens.
 	Server, Bench, Port string
 	// Tagged says that it keeps models under tags, in files that have no name of their own.
@@ -48,8 +61,9 @@ type RuntimeFacts struct {
 	oldest map[Backend][]Target
 }
 
-// microBatch is a runtime's default for contexts above a length.
-type microBatch struct{ above, tokens int }
+// microBatch is a runtime's default for contexts above a length, where the model
+// takes at most a percentage of the memory.
+type microBatch struct{ above, tokens, percent int }
 
 var allRuntimes = sync.OnceValue(func() []*RuntimeFacts {
 	return readTable("runtimes.csv", func(r row) *RuntimeFacts {
@@ -59,6 +73,8 @@ var allRuntimes = sync.OnceValue(func() []*RuntimeFacts {
 			Format: Format(r.Text("format")), Coefficients: r.Text("coefficients"),
 			Backend: Backend(r.Text("backend")), Needs: r.Text("needs"),
 			Splits: yes("splits"), Tunable: yes("tunable"), Schedules: yes("schedules"),
+			Hosts: Format(r.Text("hosts")), Experts: yes("experts"), FitMargin: MiB.Times(r.Number("fit_margin_mib")),
+			Checkpoints: int(r.Number("checkpoints")), LoadsProjector: yes("loads_projector"), OneSlot: strings.Fields(r.Text("one_slot")),
 			PromptCache: MiB.Times(r.Number("prompt_cache_mib")),
 			Source:      r.Text("source"), ChatPage: r.Text("chat_page"),
 			Server: r.Text("server"), Bench: r.Text("bench"), Port: r.Text("port"),
@@ -68,11 +84,15 @@ var allRuntimes = sync.OnceValue(func() []*RuntimeFacts {
 	})
 })
 
-// readMicroBatches reads "512 4096:1024": 512 tokens, and 1,024 above a context of 4,096.
+// readMicroBatches reads "512 4096:1024:75": 512 tokens, and 1,024 above a context of 4,096
+// for a model that takes up to 75% of the memory.
 func readMicroBatches(cell string) (steps []microBatch) {
-	for step := range strings.FieldsSeq("0:" + cell) {
-		above, tokens, _ := strings.Cut(step, ":")
-		steps = append(steps, microBatch{must(strconv.Atoi(above)), must(strconv.Atoi(tokens))})
+	for step := range strings.FieldsSeq(cell) {
+		var b microBatch
+		if _, err := fmt.Sscanf(step, "%d:%d:%d", &b.above, &b.tokens, &b.percent); err != nil {
+			b = microBatch{tokens: must(strconv.Atoi(step))}
+		}
+		steps = append(steps, b)
 	}
 	return steps
 }
@@ -93,15 +113,24 @@ func (r Runtime) Facts() *RuntimeFacts {
 	return nil
 }
 
-// MicroBatch is how many tokens of a prompt it reads at a time, by default, where
-// each conversation has that context.
-func (r *RuntimeFacts) MicroBatch(context int) (tokens int) {
+// MicroBatch is how many tokens of a prompt it reads at a time, by default, with that
+// context and for a model that fills that share of the memory.
+func (r *RuntimeFacts) MicroBatch(context int, filled float64) (tokens int) {
 	for _, step := range r.microBatches {
-		if context > step.above || tokens == 0 {
+		if tokens == 0 || (context > step.above && 100*filled <= float64(step.percent)) {
 			tokens = step.tokens
 		}
 	}
 	return tokens
+}
+
+// Hosting gives the facts under which it runs a file of the format that it Hosts: those
+// of that format's engine, under its own name and with its own ways to fetch and serve.
+func (r *RuntimeFacts) Hosting() *RuntimeFacts {
+	hosted := *r.Hosts.Runtime()
+	hosted.ID, hosted.Title, hosted.Tagged, hosted.Source, hosted.ChatPage = r.ID, r.Title, r.Tagged, r.Source, r.ChatPage
+	hosted.Server, hosted.Port, hosted.TellsLoad = r.Server, r.Port, r.TellsLoad
+	return &hosted
 }
 
 // Loads reports whether the runtime can load a file of that quantization.

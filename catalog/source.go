@@ -14,7 +14,7 @@ type Source struct {
 	// vision projector that goes with it.
 	Path      string `json:"path,omitempty"`
 	Projector string `json:"projector,omitempty"`
-	// File is the GGUF file's name: within GGUFRepo, where there is no Path.
+	// File is the GGUF file's name.
 	File string `json:"file,omitempty"`
 	// SameAs is the id of the catalog's model of which this is a copy.
 	SameAs string `json:"same_as,omitempty"`

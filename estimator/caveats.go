@@ -34,7 +34,8 @@ func (j *job) assumptions(f *file, p *plan, s *Summary) []string {
 	if source := j.model.Source; source != nil {
 		n = append(n, source.Assumptions...)
 	}
-	n.addIf(!f.exact, "No published file of this quantization is known: its size is computed.")
+	n.addIf(!f.exact, "The file's size is computed, since none is published.")
+	n.addIf(p.saved.Total > 0, fmt.Sprintf("The RAM's overhead includes %.2f GiB in which the server keeps earlier prompts.", p.saved.Total.GiB()))
 	n.addIf(j.demand.projector > 0 && j.model.VisionParams == 0, "The vision projector is assumed to be of the usual size.")
 	n.addIf(s.ThinkingTokens > 0, fmt.Sprintf("The model is assumed to think for %d tokens before it answers.", s.ThinkingTokens))
 	n.addIf(j.model.Quality.Inferred, "The quality is inferred from the model's family, size and date.")
@@ -72,6 +73,9 @@ func (j *job) warnings(f *file, p *plan) []string {
 	case j.context/o.Parallel > m.MaxContext:
 		n = append(n, fmt.Sprintf("%s was trained for a context of %d tokens, not %d.", m.Name, m.MaxContext, j.context/o.Parallel))
 	}
+	n.addIf(m.Traits.NeedsFork, "Only a fork of llama.cpp runs "+m.Name+".")
+	n.addIf(f.download == nil && !m.Traits.NeedsFork, fmt.Sprintf("%s is not published in %s, as far as we know, in a form that %s can fetch.", m.Name, f.quant.Name, j.engine.Title))
+	n.addIf(j.queued > 0, fmt.Sprintf("%s gives %s one slot, so the %d conversations take turns, and the waits include that.", j.engine.Title, m.Name, j.queued+1))
 	n.addIf(m.Reasoning && !m.Quality.Switchable && j.workload.Reasoning == ThinkNever,
 		m.Name+" is not known to work without thinking, so the forecast keeps it.")
 	n.addIf(o.NoFlashAttention && j.cacheBytes < 2, "llama.cpp refuses a quantized value cache without flash attention.")

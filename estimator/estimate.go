@@ -23,6 +23,10 @@ type Estimate struct {
 	Workload Workload
 	Options  Options
 	Memory   Memory
+	// HostLayers counts the layers that stay in RAM whole.
+	HostLayers int
+	// Queued counts the conversations that take turns with this one, under a runtime that gives the model one slot.
+	Queued int
 	// MaxContext is the longest context that fits wholly on the GPU if this one
 	// does, and otherwise in any placement. MaxGPUContext is always wholly on the GPU.
 	MaxContext, MaxGPUContext int
@@ -43,6 +47,8 @@ type Memory struct {
 	GPU, Host Use
 	Cards     []CardUse
 	Unified   bool
+	// Saved is a part of the Overhead of Host.
+	Saved Saved
 }
 
 // Estimate forecasts a model. A nil quant means the recommended one, or with a
@@ -51,12 +57,11 @@ func (e *Estimator) Estimate(model *catalog.Model, quant *catalog.Quant) (*Estim
 	if quant != nil && !e.Runs(quant) {
 		return nil, e.cannotRun(quant)
 	}
-	j := e.newJob()
-	j.start(model)
+	j := e.newJob(model)
 	if quant == nil {
 		quant = j.defaultQuant()
 	}
-	return j.estimate(j.layout.fileFor(model, quant, e.options.FileSize)), nil
+	return j.estimate(j.fileFor(quant)), nil
 }
 
 func (e *Estimator) cannotRun(quant *catalog.Quant) error {
@@ -74,7 +79,8 @@ func (j *job) estimate(f *file) *Estimate {
 	x.Workload.Context = j.context
 	x.Options.Runtime, x.Options.Backend = j.engine.ID, catalog.CPUOnly
 	x.Options.MicroBatch, x.Options.Split = j.microBatch, &Split{p.split.GPULayers, p.split.CPUExperts}
-	x.Memory = Memory{GPU: p.gpu, Host: p.host, Cards: j.spreadOverCards(f, &p)}
+	x.Options.Vision, x.HostLayers, x.Queued = j.demand.projector > 0, j.hostLayers(p.split), j.queued
+	x.Memory = Memory{GPU: p.gpu, Host: p.host, Cards: j.spreadOverCards(f, &p), Saved: p.saved}
 	if p.pool != nil {
 		x.Options.Backend, x.Memory.Unified = p.pool.backend, p.pool.unified
 	}
@@ -105,16 +111,15 @@ type Point struct {
 func (e *Estimator) Curve(model *catalog.Model, quant *catalog.Quant) []Point {
 	const shortest = 512
 	var points []Point
-	trial := *e
-	j := trial.newJob()
-	f := layoutOf(model).fileFor(model, quant, e.options.FileSize)
-	longest := min(model.MaxContext, maxTokens/e.options.Parallel)
+	j := new(*e).newJob(model)
+	f, trial := j.fileFor(quant), j.Estimator
+	longest := min(model.MaxContext, maxTokens/j.options.Parallel)
 	for tokens := shortest; tokens/2 < longest; tokens *= 2 {
 		tokens := max(min(tokens, longest), 2)
-		context, answer := tokens*e.options.Parallel, min(e.workload.Answer, tokens/2)
+		context, answer := tokens*j.options.Parallel, min(e.workload.Answer, tokens/2)
 		prompt := min(e.workload.Prompt, tokens-answer)
 		trial.workload = Workload{Context: context, Cached: tokens - prompt - answer, Prompt: prompt, Answer: answer}
-		j.start(model)
+		j.start()
 		var p plan
 		var s Summary
 		j.summarize(f, &p, &s)
@@ -122,7 +127,7 @@ func (e *Estimator) Curve(model *catalog.Model, quant *catalog.Quant) []Point {
 			break
 		}
 		trial.workload = Workload{Context: context, Prompt: tokens - 1, Answer: 1}
-		j.start(model)
+		j.start()
 		j.selectFile(f)
 		j.time(f, &p)
 		j.wait(f, &p, &s, false)

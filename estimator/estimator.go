@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"tokcast/catalog"
 	"tokcast/estimator/internal/speed"
@@ -23,6 +24,7 @@ type Estimator struct {
 	cpuCorrections speed.Corrections
 	// engines has the chosen runtime, and then one for each other format that the machine can run.
 	engines []*engine
+	onApple bool
 }
 
 // engine is a runtime on this machine.
@@ -41,6 +43,7 @@ func New(machine catalog.Machine, workload Workload, options Options) (*Estimato
 		return nil, err
 	}
 	e := &Estimator{machine: machine.Clone(), workload: workload, options: options}
+	e.onApple = slices.ContainsFunc(machine.GPUs, func(g catalog.GPU) bool { return g.Vendor() == "Apple" })
 	e.cpu = speed.NewCPU(machine.CPU, machine.RAM, options.Threads, options.Runtime.Facts().Coefficients)
 	e.cpuCorrections = options.Calibration.corrections(options.Runtime.Facts(), catalog.CPUOnly)
 	if err := e.formEngines(); err != nil {
@@ -91,4 +94,8 @@ func (e *Estimator) engineFor(quant *catalog.Quant) *engine {
 		}
 	}
 	return nil
+}
+
+func (e *Estimator) engineOr(quant *catalog.Quant) *engine {
+	return cmp.Or(e.engineFor(quant), e.engines[0])
 }

@@ -2,6 +2,7 @@ package estimator
 
 import (
 	"cmp"
+	"slices"
 
 	"tokcast/catalog"
 	"tokcast/estimator/internal/speed"
@@ -13,7 +14,10 @@ type job struct {
 	model  *catalog.Model
 	layout *layout
 	// engine runs the file that is selected.
-	engine     *engine
+	engine *engine
+	file   *file
+	// queued is how many other conversations a runtime with one slot serves first.
+	queued     int
 	cacheBytes float64
 	hostBudget catalog.Bytes
 
@@ -26,15 +30,21 @@ type job struct {
 	prompt, firstTurn, answer, thought speed.AttentionWork
 }
 
-func (e *Estimator) newJob() *job {
-	return &job{Estimator: e, cacheBytes: cacheBytes[e.options.CacheType], hostBudget: e.machine.RAM.Budget().Value}
+// newJob starts a job for a model.
+func (e *Estimator) newJob(model *catalog.Model) *job {
+	j := &job{Estimator: e, model: model, layout: layoutOf(model), cacheBytes: cacheBytes[e.options.CacheType], hostBudget: e.machine.RAM.Budget().Value}
+	if parallel := e.options.Parallel; parallel > 1 && slices.Contains(e.engines[0].OneSlot, model.Architecture) {
+		j.Estimator, j.queued = new(*e), parallel-1
+		j.options.Parallel, j.workload.Context = 1, e.workload.Context/parallel
+	}
+	j.start()
+	return j
 }
 
-// start prepares the job for another model, and keeps its buffers.
-func (j *job) start(model *catalog.Model) {
-	w, parallel := &j.workload, j.options.Parallel
-	j.model, j.layout, j.engine = model, layoutOf(model), j.engines[0]
-	j.setContext(w.contextFor(model, parallel))
+// start works out what follows from the workload. A file is selected next.
+func (j *job) start() {
+	model, w, parallel := j.model, &j.workload, j.options.Parallel
+	j.engine, j.file, j.context = nil, nil, w.contextFor(model, parallel)
 	j.thinking = 0
 	if model.Reasoning {
 		j.thinking = min(w.Thinking, j.context/parallel-w.Conversation())
@@ -45,15 +55,31 @@ func (j *job) start(model *catalog.Model) {
 }
 
 func (j *job) setContext(context int) {
-	j.context, j.microBatch = context, j.options.microBatch(j.engine.RuntimeFacts, context/j.options.Parallel)
+	j.context, j.microBatch = context, cmp.Or(j.options.MicroBatch, j.engine.MicroBatch(0, 0))
 	j.sizeContext()
+	j.setMicroBatch()
+}
+
+// setMicroBatch follows a runtime whose default depends on the room that the file leaves.
+func (j *job) setMicroBatch() {
+	filled := 0.0
+	if pools := j.engine.pools; len(pools) > 0 {
+		filled = float64(j.file.size+j.demand.kvTotal) / float64(max(pools[len(pools)-1].budget, 1))
+	}
+	if tokens := cmp.Or(j.options.MicroBatch, j.engine.MicroBatch(j.context, filled)); tokens != j.microBatch {
+		j.microBatch = tokens
+		j.sizeContext()
+	}
 }
 
 // selectFile prepares for a file, whose runtime may have its own micro-batch.
 func (j *job) selectFile(f *file) {
-	if engine := cmp.Or(j.engineFor(f.quant), j.engines[0]); engine != j.engine {
+	j.file = f
+	if engine := j.engineOr(f.quant); engine != j.engine {
 		j.engine = engine
 		j.setContext(j.context)
+	} else {
+		j.setMicroBatch()
 	}
 }
 

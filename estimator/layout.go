@@ -1,8 +1,8 @@
 package estimator
 
 import (
-	"slices"
 	"strings"
+	"sync"
 
 	"tokcast/catalog"
 	"tokcast/estimator/internal/speed"
@@ -28,8 +28,10 @@ type layout struct {
 	tied                       bool
 	expertEncoding             string
 	source                     *catalog.Source
-	// files are the quantizations on offer.
-	files []*file
+	// quants are those that exist or that stock tools can make.
+	quants []*catalog.Quant
+	// files keeps those that have been sized, by offerKey or by name.
+	files sync.Map
 }
 
 type group struct {
@@ -67,7 +69,7 @@ func newLayout(model *catalog.Model) *layout {
 	for kind := range model.Layers {
 		l.countSteps(&model.Layers[kind], l.layers[kind].Passes)
 	}
-	l.offerFiles(model)
+	l.quants = model.Quants()
 	return l
 }
 
@@ -97,19 +99,12 @@ func (l *layout) countUses(model *catalog.Model) {
 	}
 }
 
-func (l *layout) offerFiles(model *catalog.Model) {
-	quants := model.Quants()
-	for _, format := range catalog.Formats() {
-		// Under a runtime that loads none of its files, the model is forecast as converted.
-		if !slices.ContainsFunc(quants, func(q *catalog.Quant) bool { return q.Format == format }) {
-			quants = append(quants, format.Usual())
-		}
+func (l *layout) remembered(key any, size func() []*file) []*file {
+	files, known := l.files.Load(key)
+	if !known {
+		files, _ = l.files.LoadOrStore(key, size())
 	}
-	l.files = make([]*file, len(quants))
-	for i, quant := range quants {
-		l.files[i] = l.newFile(quant, model.PublishedSize(quant))
-		l.files[i].bonus = fileBonus(model, l.files[i])
-	}
+	return files.([]*file)
 }
 
 // first counts the first n layers by group.
@@ -147,17 +142,4 @@ func (l *layout) countSteps(layer *catalog.Layer, passes float64) {
 
 func isMatrix(t catalog.Tensor) bool {
 	return t.Rows > 1 && !strings.Contains(t.Name, "conv1d") && !strings.HasSuffix(t.Name, ".conv") && !strings.HasSuffix(t.Name, ".bias")
-}
-
-// fileFor finds a quantization among those on offer, or sizes it afresh.
-func (l *layout) fileFor(model *catalog.Model, quant *catalog.Quant, size catalog.Bytes) *file {
-	if size > 0 {
-		return l.newFile(quant, size)
-	}
-	for _, f := range l.files {
-		if f.quant == quant {
-			return f
-		}
-	}
-	return l.newFile(quant, model.PublishedSize(quant))
 }

@@ -1,6 +1,8 @@
 package estimator
 
 import (
+	"cmp"
+
 	"tokcast/catalog"
 )
 
@@ -17,6 +19,12 @@ func (u Use) Total() catalog.Bytes { return u.Weights + u.KV + u.State + u.Compu
 // Fits reports whether the total is within the budget.
 func (u Use) Fits() bool { return u.Total() <= u.Budget }
 
+// margin is what a choice of ours leaves free for our own error, which is largest in
+// the compute buffer. The shares are judgements.
+func (u Use) margin() catalog.Bytes {
+	return max(256*catalog.MiB, u.Weights/66+u.Compute/3)
+}
+
 // demand is the memory that a context needs, whatever the quantization.
 type demand struct {
 	// kv and state hold one layer of each of the layout's groups.
@@ -25,6 +33,8 @@ type demand struct {
 	// The parts of the compute buffer.
 	activations, mask, scores, unpacked, hiddenCopy catalog.Bytes
 	projector                                       catalog.Bytes
+	// checkpoint is the part of one conversation's cache and state that cannot be rolled back.
+	checkpoint catalog.Bytes
 }
 
 const (
@@ -56,18 +66,23 @@ func (j *job) sizeContext() {
 		state := catalog.Bytes(l.groups[g].passes) * catalog.Bytes(4*a.State*j.options.Parallel)
 		d.kv, d.state = append(d.kv, kv), append(d.state, state)
 		d.kvTotal, d.stateTotal = d.kvTotal+count*kv, d.stateTotal+count*state
+		d.checkpoint += count * state / catalog.Bytes(j.options.Parallel)
+		if a.Window > 0 && held > 0 {
+			d.checkpoint += count * kv.Times(float64(min(a.Window, j.context/j.options.Parallel))/float64(held))
+		}
 		d.scores = max(d.scores, catalog.Bytes(min(4*float64(a.Heads)*float64(held)*float64(batch), 1e17)))
 		d.unpacked = max(d.unpacked, catalog.Bytes(2*held*a.EntryWidth()))
 	}
 	d.hiddenCopy = catalog.Bytes(4 * batch * l.hidden)
 	d.activations = 3*catalog.Bytes(4*batch*l.feedForward) + 3*d.hiddenCopy
 	d.mask = catalog.Bytes(2 * cells * batch)
-	if j.options.Vision && j.model.Vision {
-		d.projector = 2 * catalog.Bytes(j.model.VisionParams)
-		if d.projector == 0 {
-			d.projector = 2 * usualProjector
-		}
+	if (j.options.Vision || j.engine.LoadsProjector) && j.model.Vision {
+		d.projector = projectorSize(j.model)
 	}
+}
+
+func projectorSize(model *catalog.Model) catalog.Bytes {
+	return 2 * catalog.Bytes(cmp.Or(model.VisionParams, usualProjector))
 }
 
 // cellsHeld follows llama-kv-cache-iswa.cpp, with one cache for all conversations.
@@ -123,9 +138,10 @@ func (j *job) heldInRAM(f *file, layers, expertLayers int) (h held) {
 func (j *job) allocate(f *file, p *plan) {
 	d := &j.demand
 	p.held = j.heldInRAM(f, j.hostLayers(p.split), p.split.CPUExperts)
+	p.saved = j.saved(j.checkpoints(), 0)
 	p.gpu, p.host = Use{}, Use{
 		Weights: f.input + p.held.dense + p.held.experts, KV: p.held.kv, State: p.held.state,
-		Compute: d.mask + 2*d.hiddenCopy, Overhead: hostOverhead, Budget: j.hostBudget,
+		Compute: d.mask + 2*d.hiddenCopy, Overhead: hostOverhead + p.saved.Total, Budget: j.hostBudget,
 	}
 	if p.split.GPULayers == 0 {
 		p.host.Weights += f.output - f.duplicate

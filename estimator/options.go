@@ -1,7 +1,6 @@
 package estimator
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
@@ -45,12 +44,16 @@ type Options struct {
 	FileSize catalog.Bytes
 	// Calibration, if not nil, must come from runs on the same machine.
 	Calibration *Calibration
+	// Installed, if not nil, has the files that need no download.
+	Installed *Installed
+	// Shell is the one that commands are printed for. No figure depends on it.
+	Shell string
 }
 
 // Split divides a model between the GPUs and RAM as llama.cpp does. A count
 // above the model's layers means all.
 type Split struct {
-	// GPULayers counts the output as one layer, and fills from the end (-ngl).
+	// GPULayers counts the output and each MTP block as a layer, and fills from the end (-ngl).
 	GPULayers int
 	// CPUExperts is how many of the first layers keep their routed experts in
 	// RAM (--n-cpu-moe).
@@ -75,6 +78,5 @@ func (o *Options) validate() error {
 	return nil
 }
 
-func (o *Options) microBatch(runtime *catalog.RuntimeFacts, context int) int {
-	return cmp.Or(o.MicroBatch, runtime.MicroBatch(context))
-}
+// Installed lists the files on the machine, by the id of the catalog's model.
+type Installed map[string][]catalog.Download

@@ -37,7 +37,7 @@ func valueOf[T any](value T, err error) T {
 // unpublished is a model whose every size must be computed.
 func unpublished(id string) *catalog.Model {
 	model := *valueOf(catalog.FindModel(id))
-	model.Files, model.OtherFiles = nil, nil
+	model.Downloads = nil
 	return &model
 }
 

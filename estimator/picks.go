@@ -20,21 +20,22 @@ const (
 
 // pick chooses the three picks among sorted entries, and moves the best to the top.
 func (r *Ranking) pick(e *Estimator) {
-	if len(r.Entries) == 0 || r.Entries[0].Best.Fit == NoFit {
+	usable := func(e Entry) bool { return e.Best.Fit != NoFit && e.Best.Obtainable() }
+	first := slices.IndexFunc(r.Entries, usable)
+	if first < 0 {
 		return
 	}
-	worthUsing := worthShare * r.Entries[0].Best.Quality
-	if i := slices.IndexFunc(r.Entries, func(e Entry) bool { return e.Best.tier() == fastEnough && e.Best.Quality >= worthUsing }); i > 0 {
-		top := r.Entries[i]
-		copy(r.Entries[1:], r.Entries[:i])
-		r.Entries[0] = top
-	}
+	worthUsing := worthShare * r.Entries[first].Best.Quality
+	i := max(first, slices.IndexFunc(r.Entries, func(e Entry) bool { return usable(e) && e.Best.tier() == fastEnough && e.Best.Quality >= worthUsing }))
+	top := r.Entries[i]
+	copy(r.Entries[1:], r.Entries[:i])
+	r.Entries[0] = top
 	r.Best = r.Entries[0].Best
 	r.Fastest, r.Smartest = r.Best, r.Best
 	for _, entry := range r.Entries {
 		for i := range entry.All {
 			s := &entry.All[i]
-			if s.tier() > tooSlow || s.Quant.Format != r.Best.Quant.Format || !s.findable() {
+			if s.tier() > tooSlow || s.Quant.Format != r.Best.Quant.Format || !s.Obtainable() {
 				continue
 			}
 			if r.isGood(s) && e.turn(s) < quickerShare*e.turn(r.Best) && e.turn(s) < e.turn(r.Fastest) {

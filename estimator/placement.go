@@ -1,6 +1,9 @@
 package estimator
 
-import "sort"
+import (
+	"slices"
+	"sort"
+)
 
 // Fit says where a model runs.
 type Fit string
@@ -20,13 +23,16 @@ type plan struct {
 	split     Split
 	held      held
 	gpu, host Use
+	saved     Saved
+	// cramped says that a choice of ours would leave too little to spare: on a GPU, or anywhere.
+	crampedGPU, cramped bool
 	// The times of the prompt, and of one token of the answer.
 	prefill, step float64
 }
 
 func (p *plan) spills() bool { return p.held.dense+p.held.experts > 0 }
 
-func (p *plan) fits() bool { return p.gpu.Fits() && p.host.Fits() }
+func (p *plan) fits() bool { return p.gpu.Fits() && p.host.Fits() && !p.cramped }
 
 func (p *plan) fit() Fit {
 	switch {
@@ -40,13 +46,16 @@ func (p *plan) fit() Fit {
 	return OnGPU
 }
 
-func (j *job) allLayers() int { return j.layout.depth + 1 }
+func (j *job) allLayers() int { return j.layout.depth + 1 + j.file.mtpLayers() }
 
 func (j *job) hostLayers(s Split) int { return min(j.allLayers()-s.GPULayers, j.layout.depth) }
 
 func (j *job) lay(f *file, p *plan, on *pool, split Split) {
 	p.pool, p.split, p.prefill, p.step = on, split, 0, 0
 	j.allocate(f, p)
+	chosen := j.options.Split == nil
+	p.crampedGPU = chosen && on != nil && (p.gpu.Total()+j.marginOn(p.gpu, p) > p.gpu.Budget || (len(on.cards) > 1 && !j.leavesRoom(p, j.deal(f, p, false))))
+	p.cramped = p.crampedGPU || (chosen && p.host.Total()+p.host.margin() > p.host.Budget)
 }
 
 // place finds the fastest plan that fits. Where none does, it leaves the plainest
@@ -59,17 +68,12 @@ func (j *job) place(f *file, best *plan) {
 	}
 	best.step = 0
 	var p plan
-	onGPU := false
 	for _, on := range pools {
-		j.lay(f, &p, on, whole)
-		if j.consider(f, &p, best) {
-			onGPU = true
-			break // further cards add no bandwidth to one conversation
+		if best.step > 0 && !best.spills() && on.addsNothingTo(best.pool) {
+			continue
 		}
-	}
-	widest := pools[len(pools)-1]
-	if !onGPU && p.gpu.Weights+p.gpu.KV <= widest.budget+j.hostBudget {
-		for _, on := range pools {
+		j.lay(f, &p, on, whole)
+		if !j.consider(f, &p, best) && p.gpu.Weights+p.gpu.KV <= on.budget+j.hostBudget {
 			j.spill(f, on, best)
 		}
 	}
@@ -78,7 +82,7 @@ func (j *job) place(f *file, best *plan) {
 		j.consider(f, &p, best)
 	}
 	if best.step == 0 {
-		j.lay(f, best, widest, whole)
+		j.lay(f, best, pools[len(pools)-1], whole)
 	}
 }
 
@@ -104,28 +108,23 @@ func (j *job) placeAsGiven(f *file, p *plan, pools []*pool) {
 func (j *job) spill(f *file, on *pool, best *plan) {
 	var p plan
 	depth := j.layout.depth
-	// The buffers are the same for any split, so one plan gives what must move.
-	j.lay(f, &p, on, Split{GPULayers: depth})
-	excess := p.gpu.Total() + p.held.dense + p.held.experts + p.held.kv + p.held.state - p.gpu.Budget
-	if excess <= f.layers.experts {
-		n := sort.Search(depth, func(n int) bool { return j.heldInRAM(f, 0, n).experts >= max(excess, 1) })
-		j.lay(f, &p, on, Split{j.allLayers(), n})
+	least := func(from, to int, split func(int) Split) Split {
+		return split(from + sort.Search(to-from, func(i int) bool {
+			j.lay(f, &p, on, split(from+i))
+			return !p.crampedGPU
+		}))
+	}
+	experts := f.layers.experts > 0 && j.engine.Experts
+	if experts {
+		j.lay(f, &p, on, least(1, depth, func(n int) Split { return Split{j.allLayers(), n} }))
 		if j.consider(f, &p, best) {
 			return // experts are the bytes that a token reads least
 		}
 	}
-	moved := sort.Search(depth+1, func(n int) bool {
-		h := j.heldInRAM(f, n, 0)
-		return h.dense+h.experts+h.kv+h.state >= max(excess, 1)
-	})
-	j.lay(f, &p, on, Split{GPULayers: j.allLayers() - moved})
+	j.lay(f, &p, on, least(1, depth, func(n int) Split { return Split{GPULayers: j.allLayers() - n} }))
 	j.consider(f, &p, best)
-	if f.layers.experts > 0 {
-		moved = sort.Search(depth+1, func(n int) bool {
-			h := j.heldInRAM(f, n, depth)
-			return h.dense+h.experts+h.kv+h.state >= excess
-		})
-		j.lay(f, &p, on, Split{j.allLayers() - moved, depth})
+	if experts {
+		j.lay(f, &p, on, least(1, depth, func(n int) Split { return Split{j.allLayers() - n, depth} }))
 		j.consider(f, &p, best)
 	}
 }
@@ -161,10 +160,12 @@ func (j *job) largestContext(f *file, onGPU bool) int {
 		trial.setContext((i + 1) * cellBlock)
 		var p plan
 		if pools := j.engine.pools; onGPU && len(pools) > 0 {
-			trial.lay(f, &p, pools[len(pools)-1], Split{GPULayers: j.allLayers()})
-		} else {
-			trial.place(f, &p)
+			return !slices.ContainsFunc(pools, func(on *pool) bool {
+				trial.lay(f, &p, on, Split{GPULayers: j.allLayers()})
+				return p.fits()
+			})
 		}
+		trial.place(f, &p)
 		return p.fit() == NoFit || (onGPU && p.fit() != OnGPU)
 	})
 	return min(blocks*cellBlock, limit)

@@ -3,7 +3,6 @@ package estimator
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"tokcast/catalog"
 	"tokcast/estimator/internal/speed"
@@ -42,6 +41,9 @@ func (e *Estimator) formEngines() error {
 	runtimes := []*catalog.RuntimeFacts{chosen}
 	for _, format := range catalog.Formats() {
 		if other := format.Runtime(); format != chosen.Format && other.Backend != "" && e.suits(other) {
+			if chosen.Hosts == format {
+				other = chosen.Hosting()
+			}
 			runtimes = append(runtimes, other)
 		}
 	}
@@ -57,43 +59,6 @@ func (e *Estimator) formEngines() error {
 
 func (e *Estimator) suits(runtime *catalog.RuntimeFacts) bool {
 	return runtime.Backend == "" || (runtime.RunsOn(&e.machine) && cmp.Or(e.options.Backend, runtime.Backend) == runtime.Backend)
-}
-
-func (e *Estimator) formPools(runtime *catalog.RuntimeFacts) ([]*pool, error) {
-	var cards []card
-	for i, gpu := range e.machine.Accelerators() {
-		if backends := runtime.Backends(gpu); len(backends) > 0 {
-			cards = append(cards, card{gpu, i, e.machine.GPUBudget(gpu, i == 0), driverOverhead(gpu), backends})
-		}
-	}
-	backend := cmp.Or(runtime.Backend, e.options.Backend)
-	if backend == catalog.CPUOnly || (backend == "" && len(cards) == 0) {
-		return nil, nil
-	}
-	if backend != "" {
-		cards = cardsFor(backend, cards)
-	}
-	if len(cards) == 0 {
-		return nil, fmt.Errorf("no GPU of this machine runs under the backend %.40q of %s; leave it out for the best one", backend, runtime.Title)
-	}
-	best := slices.MaxFunc(cards, func(a, b card) int {
-		return cmp.Or(cmp.Compare(a.Bandwidth.Value, b.Bandwidth.Value), cmp.Compare(a.Memory.Value, b.Memory.Value))
-	})
-	pools := []*pool{e.newPool([]card{best}, cmp.Or(backend, best.Backends()[0]), runtime)}
-	shared := cmp.Or(backend, widestBackend(best.Backends(), cards))
-	if together := cardsFor(shared, cards); len(together) > 1 {
-		pools = append(pools, e.newPool(together, shared, runtime))
-	}
-	return pools, nil
-}
-
-func cardsFor(backend catalog.Backend, cards []card) []card {
-	return slices.DeleteFunc(slices.Clone(cards), func(c card) bool { return !slices.Contains(c.Backends(), backend) })
-}
-
-// widestBackend is the first of those that drive the most cards.
-func widestBackend(backends []catalog.Backend, cards []card) catalog.Backend {
-	return slices.MaxFunc(backends, func(a, b catalog.Backend) int { return len(cardsFor(a, cards)) - len(cardsFor(b, cards)) })
 }
 
 func (e *Estimator) newPool(cards []card, backend catalog.Backend, runtime *catalog.RuntimeFacts) *pool {

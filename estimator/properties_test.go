@@ -103,7 +103,7 @@ func TestALongerContextNeverNeedsLessMemory(t *testing.T) {
 		r.workload.Context += rapid.IntRange(1, 200000).Draw(t, "more")
 		long := r.estimate(t)
 		cache := func(x *estimator.Estimate) catalog.Bytes { return x.Memory.GPU.KV + x.Memory.Host.KV }
-		if cache(long) < cache(short) || (r.options.Split != nil && (long.GPU < short.GPU || long.Host < short.Host)) {
+		if cache(long) < cache(short) || (r.options.Split != nil && (long.GPU < short.GPU || long.Host-long.Memory.Saved.Total < short.Host-short.Memory.Saved.Total)) {
 			t.Fatalf("%+v is less than %+v", long.Memory, short.Memory)
 		}
 		if short.Fit == estimator.NoFit && long.Fit != estimator.NoFit {

@@ -14,14 +14,14 @@ import (
 type Entry struct {
 	// Best is the recommended one of All, or the smallest where none fits.
 	Best *Summary
-	// All has each quantization that is on offer and that the machine has a runtime for.
+	// All has each quantization that a runtime of the machine's can fetch or, failing any, the staples.
 	All []Summary
 }
 
 // Ranking orders models for a workload.
 type Ranking struct {
 	// Entries has each model once: the best pick, then the others by quality and
-	// speed; then those too short, and those that do not fit.
+	// speed; then those too short, those with no file to fetch, and those that do not fit.
 	Entries []Entry
 	// Best is the best model that is fast enough or, if none worth using is, the nearest.
 	// Fastest is the fastest whose quality is near to it, and Smartest the best
@@ -29,13 +29,14 @@ type Ranking struct {
 	Best, Fastest, Smartest *Summary
 }
 
-// Rank forecasts every quantization of the models, on all cores.
-func (e *Estimator) Rank(models []*catalog.Model) Ranking {
-	entries := iter.Map(models, func(model **catalog.Model) Entry {
-		j := e.newJob()
-		j.start(*model)
-		return j.entry()
-	})
+// Rank forecasts the published files of the models, on all cores.
+func (e *Estimator) Rank(models []*catalog.Model) Ranking { return e.rank(models, false) }
+
+// RankEvery is Rank with the quantizations that are not published too. It chooses as Rank does.
+func (e *Estimator) RankEvery(models []*catalog.Model) Ranking { return e.rank(models, true) }
+
+func (e *Estimator) rank(models []*catalog.Model, every bool) Ranking {
+	entries := iter.Map(models, func(model **catalog.Model) Entry { return e.newJob(*model).entry(every) })
 	r := Ranking{Entries: slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Best == nil })}
 	slices.SortStableFunc(r.Entries, func(a, b Entry) int { return compare(a.Best, b.Best, tooSlow) })
 	r.pick(e)
@@ -43,28 +44,38 @@ func (e *Estimator) Rank(models []*catalog.Model) Ranking {
 }
 
 // entry summarizes the job's quantizations.
-func (j *job) entry() Entry {
-	var p plan
-	rows := make([]Summary, 0, len(j.layout.files))
-	var entry Entry
-	for _, f := range j.layout.files {
-		if !j.Runs(f.quant) {
-			continue
+func (j *job) entry(every bool) Entry {
+	var files []*file
+	candidates := 0
+	for i, e := range j.engines {
+		offered := j.offered(e)
+		files = append(files, offered...)
+		if i == 0 {
+			if len(offered) == 0 {
+				offered = j.unpublished(e, nil, false)
+				files = append(files, offered...)
+			}
+			candidates = len(files)
 		}
-		rows = rows[:len(rows)+1]
-		s := &rows[len(rows)-1]
+		if every {
+			files = append(files, j.unpublished(e, offered, true)...)
+		}
+	}
+	var p plan
+	entry := Entry{All: make([]Summary, len(files))}
+	for i, f := range files {
+		s := &entry.All[i]
 		j.summarize(f, &p, s)
-		s.bonus += j.placementBonus(s, &p)
-		if j.engine == j.engines[0] && (entry.Best == nil || compare(s, entry.Best, fastEnough) < 0) {
+		s.bonus += j.placementBonus(s)
+		if i < candidates && (entry.Best == nil || compare(s, entry.Best, fastEnough) < 0) {
 			entry.Best = s
 		}
 	}
-	entry.All = slices.Clip(rows)
 	return entry
 }
 
 func (j *job) defaultQuant() *catalog.Quant {
-	entry := j.entry()
+	entry := j.entry(j.options.FileSize > 0)
 	if size := j.options.FileSize; size > 0 {
 		distance := func(s Summary) float64 {
 			if s.Quant.Format != entry.Best.Quant.Format {
@@ -88,35 +99,36 @@ const (
 	offloadPoints = 2
 	// crampedPoints is for leaving no RAM to spare; leaving roomyShare costs nothing.
 	crampedPoints, roomyShare = 8, 0.25
-	// rarityPoints is for a file that may have to be searched for, or made.
-	rarityPoints = 3
+	// surePoints is for each of a staple, a tag and a known name, and installedPoints for needing no download.
+	surePoints, installedPoints = 0.5, 1.5
 	// downloadPoints is for each doubling of the bits.
 	downloadPoints = 1
 	// specialtyPoints keeps a model made for one task from topping the others.
 	specialtyPoints = 8
 )
 
-// fileBonus favours small files that are known to be in the model's own repository.
-func fileBonus(model *catalog.Model, f *file) float64 {
+// fileBonus favours small files, those on the machine, and those that are surest to be fetched.
+func fileBonus(f *file) float64 {
 	bonus := -downloadPoints * math.Log2(max(f.bits, 1)/4)
-	_, listed := model.Files[f.quant.Name]
-	switch {
-	case listed && f.quant.Staple():
-		return bonus
-	case listed || f.quant.Staple():
-		return bonus - rarityPoints/6.0 // nearly every repository and runtime has the staples
+	switch d := f.download; {
+	case d.OnDisk():
+		return bonus + installedPoints
+	case d != nil && d.Tag != "":
+		bonus += surePoints
+	case d != nil && d.File == "" && f.quant.Format == catalog.GGUF:
+		bonus -= surePoints
 	}
-	return bonus - 2*rarityPoints
+	if !f.quant.Staple() {
+		bonus -= surePoints
+	}
+	return bonus
 }
 
-// findable reports whether a command can name the file.
-func (s *Summary) findable() bool {
-	_, listed := s.Model.Files[s.Quant.Name]
-	return listed || s.Quant.Staple() || s.Model.Source != nil
-}
+// Obtainable reports whether the file can be fetched, or is there, and runs in a released runtime.
+func (s *Summary) Obtainable() bool { return s.Download != nil && !s.Model.Traits.NeedsFork }
 
 // placementBonus is the rating points that a file gains or loses by how it runs here.
-func (j *job) placementBonus(s *Summary, p *plan) (bonus float64) {
+func (j *job) placementBonus(s *Summary) (bonus float64) {
 	if s.Fit == NoFit {
 		return 0
 	}
@@ -128,14 +140,11 @@ func (j *job) placementBonus(s *Summary, p *plan) (bonus float64) {
 		bonus -= offloadPoints
 	}
 	// The part of the RAM that is left for other programs to grow into.
-	if spare := float64(p.host.Budget-s.Host) / float64(j.hostBudget); spare < roomyShare {
+	if spare := float64(s.spare) / float64(j.hostBudget); spare < roomyShare {
 		bonus -= crampedPoints * (1 - spare/roomyShare)
 	}
 	if s.offTask {
 		bonus -= specialtyPoints
-	}
-	if j.model.GGUFRepo == "" && j.model.Ollama == "" {
-		bonus -= rarityPoints
 	}
 	return bonus
 }
@@ -147,6 +156,7 @@ const (
 	fastEnough tier = iota
 	tooSlow
 	tooShort
+	unpublished
 	tooLarge
 )
 
@@ -154,6 +164,8 @@ func (s *Summary) tier() tier {
 	switch {
 	case s.Fit == NoFit:
 		return tooLarge
+	case !s.Obtainable() && s.Model.Source == nil:
+		return unpublished
 	case s.TooShort:
 		return tooShort
 	case s.Shortfall > 1:
@@ -166,6 +178,9 @@ func (s *Summary) tier() tier {
 func compare(a, b *Summary, least tier) int {
 	if tiers := max(a.tier(), least) - max(b.tier(), least); tiers != 0 {
 		return int(tiers)
+	}
+	if a.Fit == NoFit && a.Obtainable() != b.Obtainable() {
+		return map[bool]int{true: -1, false: 1}[a.Obtainable()]
 	}
 	if a.Fit == NoFit {
 		return cmp.Compare(a.GPU+a.Host, b.GPU+b.Host)

@@ -1,6 +1,7 @@
 package estimator_test
 
 import (
+	"slices"
 	"testing"
 
 	"tokcast/catalog"
@@ -37,7 +38,7 @@ func TestModelsTooShortComeLastOfThoseThatRun(t *testing.T) {
 	for _, entry := range rank(t, typed{GPU: "RTX 4090", Workload: "documents"}).Entries {
 		if s := entry.Best; s.TooShort {
 			short++
-		} else if short > 0 && s.Fit != estimator.NoFit {
+		} else if short > 0 && s.Fit != estimator.NoFit && s.Obtainable() {
 			t.Errorf("%s comes after a model that is too short", s.Model.Name)
 		}
 	}
@@ -49,8 +50,8 @@ func TestModelsTooShortComeLastOfThoseThatRun(t *testing.T) {
 func TestMLXIsOfferedOnAMacAlone(t *testing.T) {
 	for gpu, want := range map[string]bool{"M4 Max 40-core": true, "RTX 4090": false} {
 		offered := false
-		for _, s := range rank(t, typed{GPU: gpu}).Entries[0].All {
-			offered = offered || s.Quant.Format != catalog.GGUF
+		for _, entry := range rank(t, typed{GPU: gpu}).Entries {
+			offered = offered || slices.ContainsFunc(entry.All, func(s estimator.Summary) bool { return s.Quant.Format != catalog.GGUF })
 		}
 		if offered != want {
 			t.Errorf("on %s, MLX is offered: %v", gpu, offered)

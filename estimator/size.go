@@ -12,7 +12,9 @@ import (
 // file is a model in one quantization.
 type file struct {
 	quant *catalog.Quant
-	size  catalog.Bytes
+	// download is nil where the runtime can fetch none.
+	download *catalog.Download
+	size     catalog.Bytes
 	// exact says that the size is a real file's.
 	exact bool
 	// input is the tables that stay in RAM. A tied model has its embedding table
@@ -39,8 +41,9 @@ func (s layerSize) plus(count catalog.Bytes, each layerSize) layerSize {
 // headerPerToken is what the tokenizer adds to a GGUF file for each token.
 const headerPerToken = 40
 
-// newFile sizes every tensor. A known size, if not 0, then scales them.
-func (l *layout) newFile(quant *catalog.Quant, known catalog.Bytes) *file {
+// newFile sizes every tensor. A known size, if not 0, then scales them. It includes so many
+// MTP blocks, which are not loaded, and are taken to be as large as other layers.
+func (l *layout) newFile(quant *catalog.Quant, known catalog.Bytes, mtpLayers int) *file {
 	f := &file{quant: quant, exact: known > 0, groups: make([]layerSize, len(l.groups))}
 	recipe := mix.For(quant)
 	f.input = recipe.Size(&l.sites.Embedding)
@@ -63,7 +66,8 @@ func (l *layout) newFile(quant *catalog.Quant, known catalog.Bytes) *file {
 		// These are the file's own tensors. What else it holds is never loaded.
 		f.output, f.size = f.output+l.source.Rest, known
 	} else if f.exact {
-		tensors := max(known-header, known/2)
+		unused := (f.layers.dense + f.layers.experts).Times(float64(mtpLayers) / float64(l.depth))
+		tensors := max(known-header-unused, known/2)
 		f.input += resized(lookups, lookupWeights, tensors-f.tensors()) - lookups
 		f.scaleTo(l, tensors)
 		f.size = known
@@ -155,4 +159,11 @@ func (f *file) scaleLayers(l *layout, factor float64) {
 	f.largest = f.largest.Times(factor)
 	f.weights.Dense.Bytes *= factor
 	f.weights.Experts.Bytes *= factor
+}
+
+func (f *file) mtpLayers() int {
+	if f.download == nil {
+		return 0
+	}
+	return f.download.MTPLayers
 }

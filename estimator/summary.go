@@ -16,7 +16,9 @@ type Summary struct {
 	Quant *catalog.Quant
 	// Runtime runs the file: the chosen one, or else the one that its format is for.
 	Runtime *catalog.RuntimeFacts
-	Fit     Fit
+	// Download is how the runtime gets the file. It is nil where it can fetch none that is published.
+	Download *catalog.Download
+	Fit      Fit
 	// Context is the total for all conversations.
 	Context int
 	// File is the download. GPU and Host are what it takes of each memory.
@@ -42,6 +44,8 @@ type Summary struct {
 
 	// bonus is the rating points that are added to the quality when files are ranked.
 	bonus float64
+	// spare is the RAM that it does not need.
+	spare catalog.Bytes
 	// bits is what the file spends on a weight.
 	bits float64
 	// offTask says that the model was made for another kind of work.
@@ -55,8 +59,10 @@ func (s *Summary) FastEnough() bool { return s.Fit != NoFit && s.Shortfall <= 1 
 func (j *job) summarize(f *file, p *plan, s *Summary) {
 	j.selectFile(f)
 	j.place(f, p)
+	spare := p.host.Budget - p.host.Total()
+	j.saveMore(p)
 	*s = Summary{
-		Model: j.model, Quant: f.quant, Runtime: j.engine.RuntimeFacts, Fit: p.fit(), Context: j.context,
+		Model: j.model, Quant: f.quant, Runtime: j.engine.RuntimeFacts, Download: f.download, Fit: p.fit(), spare: spare, Context: j.context,
 		File: f.size, GPU: p.gpu.Total(), Host: p.host.Total(), Published: f.exact,
 		TooShort: j.workload.Conversation() > j.model.MaxContext, bonus: f.bonus, bits: f.bits,
 		offTask: j.model.Specialty != "" && (j.model.Specialty != "code" || !j.workload.Coding),
@@ -95,5 +101,12 @@ func (j *job) wait(f *file, p *plan, s *Summary, mayStop bool) {
 			s.ThinkingTokens, s.Decode, s.TTFT = j.thinking, TokensPerSecond(1/step.Total()), Seconds(p.prefill+step.Total())
 		}
 	}
+	s.TTFT += j.queue(s)
 	s.Shortfall = w.Goal.shortfall(s, firstTurn)
+}
+
+// queue is the wait for the other conversations' turns, where all are busy and share one slot.
+func (j *job) queue(s *Summary) Seconds {
+	w := &j.workload
+	return Seconds(float64(j.queued) * (float64(w.Prompt)/float64(s.Prefill) + float64(s.ThinkingTokens+w.Answer)/float64(s.Decode)))
 }

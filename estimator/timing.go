@@ -88,6 +88,9 @@ func (j *job) timing(f *file, p *plan, s *Summary) *Timing {
 		TTFT: after(prompt, token, 1), FirstTurn: after(around(firstTurn.Total(), prefillSpread), token, 1),
 		Generation: after(Range[Seconds]{}, token, s.ThinkingTokens+w.Answer-1), TPOT: token.Value,
 	}
+	if queue := float64(j.queue(s)); queue > 0 {
+		t.TTFT, t.FirstTurn = after(t.TTFT, around(queue, stepSpread), 1), after(t.FirstTurn, around(queue, stepSpread), 1)
+	}
 	// Runs on the CPU say nothing of the GPU, nor the other way round.
 	t.Calibrated = min(stepLeft, prefillLeft) < 0.985
 	t.ColdTTFT = after(t.FirstTurn, around(float64(t.Load), loadSpread), 1)

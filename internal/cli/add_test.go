@@ -56,7 +56,7 @@ func TestAddAFile(t *testing.T) {
 	expect(0, "Pirate 海盗", "recommend", "pirate")
 	expect(0, "the 1 that you added", "models", "pirate")
 	expect(0, "taken for a fine-tune", "estimate", "pirate 海盗")
-	expect(0, "its size is computed", "estimate", "pirate 海盗:Q8_0")
+	expect(0, "size is computed", "estimate", "pirate 海盗:Q8_0")
 	expect(2, "another model is called", "add", path, "--name", "qwen3 8b")
 	expect(0, "Removed", "add", "--remove", path)
 	expect(0, "No model is added", "add", "--list")
@@ -80,6 +80,6 @@ func TestAddARepository(t *testing.T) {
 	expect(0, "0.6 GB", "add", "sea/Pirate-GGUF")
 	expect(2, "sea/Other", "add", "sea/Other")
 	server.Close()
-	expect(0, "-hf sea/Pirate-GGUF:Q8_0", "estimate", "sea/Pirate-GGUF:Q8_0")
+	expect(0, "-hf sea/Pirate-GGUF -hff Pirate-Q8_0.gguf", "estimate", "sea/Pirate-GGUF:Q8_0")
 	expect(0, "-hf sea/Pirate-GGUF -hff Pirate-Q5_K_M.gguf", "estimate", "pirate", "--quant", "Q5_K_M")
 }

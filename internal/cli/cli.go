@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tokcast/catalog"
+	"tokcast/estimator"
 	"tokcast/hwdetect"
 	"tokcast/internal/base/store"
 	"tokcast/internal/base/text"
@@ -97,6 +98,7 @@ func Run(ctx context.Context, args []string, world World) int {
 	p.prices = prices.Open(world.Store)
 	p.home = p.library.Home()
 	p.home.Model = p.models.Find
+	p.home.Installed = func() *estimator.Installed { return p.inventory().Files() }
 	p.runs, p.finder = measure.Open(world.Store, p.home), world.Runtimes
 	p.home = p.runs.Home()
 	root := p.newRoot()

@@ -85,7 +85,7 @@ func (p *program) compare(f compareFlags, args []string) (*compare.Comparison, e
 		r.Entrants = append(r.Entrants, compare.Entrant{Settings: s, Color: len(r.Entrants)})
 	}
 	var err error
-	r.Subjects, err = p.subjects(args)
+	r.Subjects, err = p.subjects(f.host, args)
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +119,7 @@ func (p *program) machineNamed(name string, host settings.Settings) settings.Set
 
 // subjects takes each argument for a model or, where that fails, all of them for
 // one name that was typed without quotes.
-func (p *program) subjects(args []string) (subjects []compare.Subject, err error) {
+func (p *program) subjects(typed settings.Settings, args []string) (subjects []compare.Subject, err error) {
 	if len(args) > compare.MostModels {
 		return nil, fmt.Errorf("name at most %d models, not %d", compare.MostModels, len(args))
 	}
@@ -135,7 +135,8 @@ func (p *program) subjects(args []string) (subjects []compare.Subject, err error
 			}
 			return nil, err
 		}
-		if !slices.Contains(subjects, s) {
+		s.Quant = typed.WithNamedFile(name, s.Quant).Quant
+		if !slices.ContainsFunc(subjects, func(o compare.Subject) bool { return o.Model.ID == s.Model.ID && o.Quant == s.Quant }) {
 			subjects = append(subjects, s)
 		}
 	}

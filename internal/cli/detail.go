@@ -119,11 +119,13 @@ func (d detail) quantizations() {
 	q := report.QuantizationsOf(d.e, d.x.Model)
 	q.Put(d.x)
 	all := slices.DeleteFunc(slices.Clone(q.Rows), func(x *estimator.Estimate) bool {
-		return !d.everyQuant && !x.Quant.Staple() && x.Quant != q.Recommended && x != d.x
+		return !d.everyQuant && (!x.Quant.Staple() || !x.Obtainable()) && x.Quant != q.Recommended && x != d.x
 	})
 	hidden := len(q.Rows) - len(all)
 	d.table(sharedTable(indent, report.QuantColumns(), all, func(x *estimator.Estimate, cells []string) {
-		if x.Quant == q.Recommended {
+		if x.Download == nil {
+			cells[len(cells)-1] = report.NotPublished
+		} else if x.Quant == q.Recommended {
 			cells[len(cells)-1] = "recommended"
 		} else if x == d.x {
 			cells[len(cells)-1] = "this one"
@@ -179,6 +181,10 @@ func (d detail) command() {
 	command := runtimes.Command(d.x)
 	d.heading("Run it")
 	fmt.Fprintln(d.out, indent+text.Printable(command.Line))
+	d.hanging(indent, report.Origin(&d.x.Summary))
+	if command.Link != "" {
+		fmt.Fprintln(d.out, indent+"Or open "+command.Link)
+	}
 	for _, note := range command.Notes {
 		d.hanging(indent, note)
 	}

@@ -103,7 +103,7 @@ func TestModelsTooShortAreMarkedAndLast(t *testing.T) {
 
 func TestContextShrinksToTheModelsLongestForEachConversation(t *testing.T) {
 	for flags, want := range map[string]int{"": 4096, "--parallel 3": 3 * 4096} {
-		if x := estimate(t, "llama2:7b "+flags); x.Context != want || len(x.Warnings) != len(computer{card: "RTX 4070"}.Machine().Warnings) {
+		if x := estimate(t, "llama-2-7b "+flags); x.Context != want || len(x.Warnings) != len(computer{card: "RTX 4070"}.Machine().Warnings) {
 			t.Errorf("%q: context %d, want %d; warnings %q", flags, x.Context, want, x.Warnings)
 		}
 	}

@@ -90,7 +90,11 @@ func (p *program) recommend(s settings.Settings, list listFlags, search []string
 	if err != nil {
 		return nil, err
 	}
-	r := &recommendation{e: e, ranking: e.Rank(models), now: p.moment(s, e), inventory: inventory, onlyInstalled: list.installed}
+	rank := e.Rank
+	if query.NeedsEveryQuant() {
+		rank = e.RankEvery
+	}
+	r := &recommendation{e: e, ranking: rank(models), now: p.moment(s, e), inventory: inventory, onlyInstalled: list.installed}
 	r.filtered = len(models) < len(catalog.Models())
 	if s.OnThisComputer() {
 		r.offer = p.speedTestOffer(e.Machine())
@@ -174,6 +178,9 @@ func (r *recommendation) printList(p page) {
 	p.blank()
 	p.table(sharedTable("", report.ListColumns(r.e.Workload()), r.rows, func(s *estimator.Summary, cells []string) {
 		cells[0], cells[1] = r.markedNames(s)
+		if s.Download == nil {
+			cells[len(cells)-1] = report.NotPublished
+		}
 	}))
 	p.blank()
 	if r.cut > 0 {

@@ -3,6 +3,7 @@ package runtime
 import (
 	"fmt"
 
+	"tokcast/catalog"
 	"tokcast/estimator"
 	"tokcast/internal/base/text"
 	"tokcast/internal/forecast/report"
@@ -11,8 +12,6 @@ import (
 // Launch is what to run.
 type Launch struct {
 	*estimator.Estimate
-	// Folder, unless it is empty, holds the model's safetensors files on this computer.
-	Folder string
 	// Batching is nil for the runtime's own. Only a runtime that Schedules takes it.
 	Batching *Batching
 }
@@ -25,11 +24,17 @@ type Batching struct {
 	Fixed bool
 	// Forgets reads each prompt afresh.
 	Forgets bool
+	// Cache is the RAM for idle conversations.
+	Cache catalog.Bytes
 }
 
 // Plan runs a model. It becomes a shell's text only when it is printed.
 type Plan struct {
+	// Env is given to every step.
+	Env   []Variable
 	Steps []Step
+	// Link, if there is one, opens the file in the runtime's own window.
+	Link string
 	// Notes say what must be filled in, or what the steps cannot carry.
 	Notes []string
 	// Incomplete says that a step has a part to fill in.
@@ -40,10 +45,11 @@ type Plan struct {
 type Step struct {
 	// Needs, if not nil, is written first.
 	Needs   *TextFile
-	Env     []Variable
 	Program string
 	Args    Args
-	// Background marks a server that the later steps talk to.
+	// Found follow the Args, each as a flag and its value.
+	Found []Variable
+	// Background marks a server that the later steps talk to, and that ends with them.
 	Background bool
 }
 
@@ -53,8 +59,21 @@ type TextFile struct {
 	Lines []string
 }
 
-// Variable is one of a program's environment.
-type Variable struct{ Name, Value string }
+// Variable is a name with a value, or with look-ups whose finds, joined by commas, are its value.
+type Variable struct {
+	Name, Value string
+	Lookups     []Lookup
+}
+
+// Lookup finds the ids of devices, whose order differs between drivers, when a plan is
+// carried out. Of the lines that a program prints, it takes the first Count that match
+// Line, whatever their case, and from each what matches ID. Both are in the part of
+// regular expressions that POSIX, .NET and Go share.
+type Lookup struct {
+	Command  Args
+	Line, ID string
+	Count    int
+}
 
 // Args are a program's arguments.
 type Args []string
@@ -78,30 +97,26 @@ func (p *Plan) Note(format string, args ...any) {
 func (p *Plan) Placeholder(what string, l Launch) string {
 	p.Incomplete = true
 	title := report.Title(&l.Summary)
-	p.Note("Tokcast knows no %s of %s. Search Hugging Face for the model, and replace the part in <angle brackets>.", what, title)
+	p.Note("Tokcast knows no %s of %s. If you find or make one, put it in place of the part in <angle brackets>.", what, title)
 	return fmt.Sprintf("<%s of %s>", what, title)
 }
 
-// HubRepo is the repository of the GGUF file, or "" where it is unknown or is
-// known to lack the file.
-func (p *Plan) HubRepo(l Launch) string {
-	m := l.Model
-	_, listed := m.Files[l.Quant.Name]
-	allListed := m.Source != nil && m.Source.Quant != ""
-	if m.GGUFRepo == "" || (!listed && (allListed || !l.Quant.Staple())) {
-		return ""
+// File is the file to run. It is empty where none is known, or where its name cannot stand on one visible line.
+func (l Launch) File() catalog.Download {
+	if d := l.Download; d != nil && text.IsPrintable(d.Repo+d.File+d.Tag+d.Path+d.Projector) {
+		return *d
 	}
-	if !listed {
-		p.Note("We have not seen %s in %s; most repositories have it.", l.Quant.Name, m.GGUFRepo)
-	}
-	return m.GGUFRepo
+	return catalog.Download{}
 }
 
-// LocalFile is the path of the GGUF file, or "". A path that cannot stand on
-// one visible line is left for the user to fill in.
-func (l Launch) LocalFile() string {
-	if s := l.Model.Source; s.Holds(l.Quant) && text.IsPrintable(s.Path+s.Projector) {
-		return s.Path
+// WhollyOnGPU reports whether no whole layer stays in RAM, though experts may.
+func (l Launch) WhollyOnGPU() bool { return l.HostLayers == 0 && l.Options.Split.GPULayers > 0 }
+
+// GPULayers is the count for llama.cpp's -ngl. For all layers it is more than any model
+// has, since a file may hold MTP blocks that we do not know of.
+func (l Launch) GPULayers() int {
+	if l.WhollyOnGPU() {
+		return 999
 	}
-	return ""
+	return l.Options.Split.GPULayers
 }

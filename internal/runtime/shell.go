@@ -1,33 +1,21 @@
 package runtime
 
 import (
-	"strings"
-
-	"al.essio.dev/pkg/shellescape"
+	goruntime "runtime"
 
 	"tokcast/internal/forecast/report"
 )
 
-// Command prints the plan for a POSIX shell.
-func (p Plan) Command() report.Command {
-	var parts []string
-	for _, step := range p.Steps {
-		if file := step.Needs; file != nil {
-			parts = append(parts, `printf '%s\n' `+shellescape.QuoteCommand(file.Lines)+" > "+shellescape.Quote(file.Name))
-		}
-		parts = append(parts, step.posix())
+// Command prints the plan for a shell: posix, powershell, or with "" this system's.
+func (p Plan) Command(shell string) report.Command {
+	c := report.Command{Notes: p.Notes, Link: p.Link, Incomplete: p.Incomplete}
+	if shell == "powershell" || (shell == "" && goruntime.GOOS == "windows") {
+		c.Line, c.Shell = p.powerShell(), "PowerShell"
+	} else {
+		c.Line, c.Shell = p.posix(), "a terminal"
 	}
-	return report.Command{Line: strings.Join(parts, " && "), Notes: p.Notes, Incomplete: p.Incomplete}
+	return c
 }
 
-func (s Step) posix() string {
-	var words []string
-	for _, v := range s.Env {
-		words = append(words, v.Name+"="+shellescape.Quote(v.Value))
-	}
-	words = append(words, shellescape.QuoteCommand(append([]string{s.Program}, s.Args...)))
-	if s.Background {
-		words = append(words, "& sleep 3")
-	}
-	return strings.Join(words, " ")
-}
+// serverStart is how many seconds a server is given to open its port.
+const serverStart = "3"

@@ -64,7 +64,7 @@ func (c *toolbar) update() {
 	c.quants, c.quant.Options = nil, nil
 	if entry := result.EntryOf(x.Model); entry != nil {
 		for _, s := range entry.All {
-			if s.Quant == x.Quant || (s.Fit != estimator.NoFit && (s.Quant.Staple() || s.Published || s.Quant.Format != catalog.GGUF)) {
+			if s.Quant == x.Quant || (s.Fit != estimator.NoFit && s.Obtainable()) {
 				c.quants, c.quant.Options = append(c.quants, s.Quant), append(c.quant.Options, s.Quant.Name)
 			}
 		}

@@ -116,7 +116,7 @@ func (c *toolbar) listQuants() {
 	model := b.models[b.current]
 	c.quant.Options = []string{sameQuant, ownQuants}
 	for _, quant := range model.Quants() {
-		if quant.Format == catalog.Runtime(b.runtime).Facts().Format && (quant.Format != catalog.GGUF || quant.Staple() || model.PublishedSize(quant) > 0 || model.Source.Holds(quant)) {
+		if quant.Format == catalog.Runtime(b.runtime).Facts().Format && (quant.Staple() || model.Publishes(quant)) {
 			c.quant.Options = append(c.quant.Options, quant.Name)
 		}
 	}

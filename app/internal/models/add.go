@@ -169,7 +169,7 @@ func (a *adder) cells(row int) []widgets.Cell {
 func (a *adder) chosenQuant() *catalog.Quant {
 	if row := a.table.Selected(); row >= 0 {
 		for _, quant := range a.found.Model.Quants() {
-			if a.found.Model.Files[quant.Name] == a.found.Listing.Files[row].Size {
+			if a.found.Model.PublishedSize(quant) == a.found.Listing.Files[row].Size {
 				return quant
 			}
 		}

@@ -43,6 +43,9 @@ func (l *list) cells(row int) []widgets.Cell {
 	if items := l.state.Inventory().Of(s.Model); l.installed.On && len(items) > 0 {
 		tag = items[0].Tools()[0]
 	}
+	if s.Download == nil {
+		notes = append(notes, report.NotPublished)
+	}
 	if s.Context != work.Context {
 		notes = append(notes, "at "+report.Context(s.Context))
 	}

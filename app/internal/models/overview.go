@@ -113,7 +113,7 @@ func headline(x *estimator.Estimate) []widgets.Fact {
 
 // onDisk reports whether the estimate is for a file on this computer.
 func onDisk(x *estimator.Estimate) bool {
-	return x.Model.Source.Holds(x.Quant) && x.Model.Source.Path != ""
+	return x.Download.OnDisk()
 }
 
 func timeline(x *estimator.Estimate) widgets.Bar {

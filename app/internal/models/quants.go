@@ -51,7 +51,7 @@ func (q *quants) show(result *state.Result) {
 	if q.entry.Best.Fit == estimator.NoFit {
 		advice = "None fits here."
 	}
-	q.intro.Set(strings.TrimSpace(report.Explain("Quantization") + " " + advice + " " + report.MixedThinking(q.rows)))
+	q.intro.Set(strings.TrimSpace(report.Explain("Quantization") + " " + advice + " Grey rows are " + report.NotPublished + ". " + report.MixedThinking(q.rows)))
 	q.table.SetRows(len(q.rows), slices.IndexFunc(q.rows, func(row *estimator.Estimate) bool { return sameFile(&row.Summary, &x.Summary) }))
 	q.basis.Set(report.QualityBasis(&x.Summary))
 }
@@ -69,6 +69,8 @@ func (q *quants) cells(row int) []widgets.Cell {
 	return cellsOf(report.QuantColumns(), x, func(title string, cell *widgets.Cell) {
 		if title == "Fit" {
 			*cell = widgets.FitCell(x.Fit)
+		} else if x.Download == nil {
+			cell.Color = look.Muted
 		} else if title == "Quant" && x.Quant == q.entry.Best.Quant && x.Fit != estimator.NoFit {
 			cell.Color = look.Accent
 		}

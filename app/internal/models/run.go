@@ -2,8 +2,8 @@ package models
 
 import (
 	"fmt"
+	"net/url"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
@@ -22,7 +22,7 @@ import (
 type run struct {
 	all                       *fyne.Container
 	runtime                   *widgets.Segmented
-	copy, instead             *widgets.Button
+	copy, instead, open       *widgets.Button
 	runtimes                  []*catalog.RuntimeFacts // those that the machine can run
 	state                     *state.State
 	intro, line, notes, unfit *widgets.Paragraph
@@ -48,11 +48,12 @@ func newRun(st *state.State) *run {
 		r.copy.Set("Copied", theme.ConfirmIcon())
 	})
 	r.instead = widgets.NewButton("", theme.NavigateNextIcon(), nil)
+	r.open = widgets.NewButton("", theme.NavigateNextIcon(), nil)
 	r.copy.Primary = true
 	r.all = widgets.Column(10,
 		r.intro,
 		widgets.Row(look.Gap, widgets.Item{Object: r.runtime, Grows: true}, widgets.Item{Object: r.copy, Width: 90}),
-		r.line, r.unfit, r.notes, widgets.Row(0, widgets.Item{Object: r.instead}))
+		r.line, r.unfit, r.notes, widgets.Row(0, widgets.Item{Object: r.instead}, widgets.Item{Object: r.open}))
 	return r
 }
 
@@ -76,6 +77,7 @@ func (r *run) show(result *state.Result) {
 	}
 	r.intro.Set(instructions(x, command))
 	r.offerSurer(result, command)
+	r.offerLink(x, command)
 	r.line.Set(command.Line)
 	r.notes.Set(command.Notes...)
 	r.copy.Set("Copy", theme.ContentCopyIcon())
@@ -84,43 +86,40 @@ func (r *run) show(result *state.Result) {
 	}
 }
 
-// offerSurer leads from a command with a blank in it, or one whose file may not
-// exist, to one that works as it is.
+// offerSurer leads from a command with a blank in it to one that works as it is.
 func (r *run) offerSurer(result *state.Result, command report.Command) {
 	var other *estimator.Estimate
-	x, why := result.Estimate, "has nothing to fill in"
 	if command.Incomplete {
-		other = runtimes.NearestComplete(x, everyQuant(result))
-	} else if x.Model.GGUFRepo != "" && strings.Contains(command.Line, x.Model.GGUFRepo) && unseen(x) {
-		other, why = runtimes.NearestComplete(x, slices.DeleteFunc(everyQuant(result), unseen)), "is known to be there"
+		other = report.NearestObtainable(result.Estimate, everyQuant(result))
 	}
-	if widgets.ShowIf(r.instead, other != nil); other == nil {
+	widgets.ShowIf(r.instead, other != nil)
+	if other == nil {
 		return
 	}
-	r.instead.Primary = command.Incomplete
-	r.instead.Set("Use "+other.Quant.Name+", which "+why, theme.NavigateNextIcon())
+	r.instead.Primary = true
+	r.instead.Set("Use "+other.Quant.Name+", which is published", theme.NavigateNextIcon())
 	r.instead.OnTapped = func() {
 		choose(r.state, &other.Summary)
 		widgets.Focus(r.copy)
 	}
 }
 
-// unseen reports whether the model's repository is not known to have the file.
-func unseen(x *estimator.Estimate) bool {
-	_, seen := x.Model.Files[x.Quant.Name]
-	return !seen
+func (r *run) offerLink(x *estimator.Estimate, command report.Command) {
+	link, err := url.Parse(command.Link)
+	widgets.ShowIf(r.open, err == nil && command.Link != "")
+	r.open.Set("Open the file in "+x.Runtime.Title, theme.NavigateNextIcon())
+	r.open.OnTapped = func() {
+		if err := fyne.CurrentApp().OpenURL(link); err != nil {
+			r.state.Report(err)
+		}
+	}
 }
 
 func instructions(x *estimator.Estimate, command report.Command) string {
-	does, then := "downloads the model and runs it", ""
+	then := ""
 	if x.Runtime.ChatPage != "" {
 		then = " Then chat at " + x.Runtime.ChatPage + " in a browser."
 	}
-	if onDisk(x) {
-		does = "runs the file that is on this computer"
-	} else if command.Incomplete {
-		does = "runs the model that you name in it"
-	}
-	return fmt.Sprintf("Install %s from %s, and paste this into a terminal. It %s with the settings of this forecast.%s",
-		x.Runtime.Title, x.Runtime.Source, does, then)
+	return fmt.Sprintf("Install %s from %s, and paste this into %s to run the model with the settings of this forecast. %s%s",
+		x.Runtime.Title, x.Runtime.Source, command.Shell, report.Origin(&x.Summary), then)
 }

@@ -277,22 +277,9 @@ func TestACommandWithABlankLeadsToOneWithout(t *testing.T) {
 	}
 	f.state.Choose(f.estimate().Model, quant)
 	f.openTab("Run it")
-	f.expect("<GGUF file", "nothing to fill in")
+	f.expect("<GGUF file", "which is published")
 	test.Tap(f.detail.run.instead)
-	f.expect("llama-server -hf ", "GGUF:IQ4_NL")
-}
-
-func TestACommandForAnUnseenFileLeadsToASeenOne(t *testing.T) {
-	f := open(t, rtx4090)
-	f.find("inkling 2 mini")
-	quant, err := catalog.FindQuant("Q4_K_M")
-	apptest.Must(t, err)
-	f.state.Choose(f.estimate().Model, quant)
-	f.openTab("Run it")
-	f.expect("GGUF:Q4_K_M", "known to be there")
-	if test.Tap(f.detail.run.instead); unseen(f.estimate()) || f.detail.run.instead.Visible() {
-		t.Errorf("it led to %s", f.detail.run.line.Text)
-	}
+	f.expect("llama-server -hf ", "It downloads")
 }
 
 func TestDetails(t *testing.T) {

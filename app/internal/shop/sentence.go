@@ -83,7 +83,9 @@ func newSentence(st *state.State, changed func()) *sentence {
 func (s *sentence) setModel(model *catalog.Model) {
 	s.model, s.quant, s.quants.Options = model, "", nil
 	for _, q := range model.Quants() {
-		s.quants.Options = append(s.quants.Options, q.Name)
+		if model.Source != nil || len(model.Downloads) == 0 || model.Publishes(q) {
+			s.quants.Options = append(s.quants.Options, q.Name)
+		}
 	}
 	s.models.Set(widgets.Shorten(text.Printable(model.Name), look.Body, 220), nil)
 }

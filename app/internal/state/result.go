@@ -53,7 +53,7 @@ func (s *State) rank(to settings.Settings) (*Result, error) {
 	inventory := s.inventory
 	models, _ := installed.Rankable(s.Models(), to, s.Inventory)
 	return &Result{
-		Estimator: e, Ranking: new(e.Rank(models)),
+		Estimator: e, Ranking: new(e.RankEvery(models)),
 		Files: sync.OnceValue(func() *estimator.Ranking { return new(e.Rank(inventory.Models())) }),
 		// One runtime for every figure in view, whichever program holds the file.
 		Forecast: installed.NewForecaster(e, false).Forecast,

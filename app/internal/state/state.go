@@ -78,7 +78,11 @@ func (s *State) Result() *Result { return s.result }
 func (s *State) Err() error { return s.err }
 
 // Home gives the settings the user's machines, models and calibration. Call it only once there is a Result.
-func (s *State) Home() settings.Home { return s.Book().Home() }
+func (s *State) Home() settings.Home {
+	home, inventory := s.Book().Home(), s.inventory
+	home.Installed = inventory.Files
+	return home
+}
 
 // Restore starts from the last run's settings and the id of its model. Those that no longer hold give way.
 func (s *State) Restore(last settings.Settings, model string) {
@@ -107,7 +111,7 @@ func (s *State) Choose(model *catalog.Model, quant *catalog.Quant) {
 			return
 		}
 		to.Quant = quant.Name
-		if quant.Format != catalog.GGUF && !to.RuntimeFacts().Loads(quant) {
+		if runtime := to.RuntimeFacts(); quant.Format != catalog.GGUF && quant.Format != runtime.Hosts && !runtime.Loads(quant) {
 			to.Runtime = ""
 		}
 	})

@@ -3,6 +3,7 @@ package capacity
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"sort"
 
 	"tokcast/catalog"
@@ -46,13 +47,13 @@ func Deploy(e *estimator.Estimator, x *estimator.Estimate, slots int) (*Deployme
 	wanted := cmp.Or(slots, UsualSlots)
 	most := 1 + sort.Search(wanted-1, func(i int) bool {
 		shared, err := withSlots(e, x, i+2)
-		return err != nil || shared.Fit == estimator.NoFit || (slots == 0 && displaced(x, shared))
+		return err != nil || shared.Queued > 0 || shared.Fit == estimator.NoFit || (slots == 0 && displaced(x, shared))
 	})
 	shared, err := withSlots(e, x, most)
 	if err != nil {
 		return nil, err
 	}
-	return &Deployment{Single: x, Shared: shared, Slots: most, MemoryBound: most < wanted, asked: slots}, nil
+	return &Deployment{Single: x, Shared: shared, Slots: most, MemoryBound: most < wanted && !slices.Contains(x.Runtime.OneSlot, x.Model.Architecture), asked: slots}, nil
 }
 
 // Unfit reports whether not even one request fits the forecast's model or its machine.
@@ -107,9 +108,13 @@ func (d *Deployment) Scenario() Scenario {
 
 // cachedConversations counts the slots, and the conversations that the runtime keeps in spare RAM.
 func (d *Deployment) cachedConversations() int {
+	return d.Slots + int(ratio(float64(d.idleCache()), float64(d.held(1, d.Single.Workload.Conversation()+d.Single.ThinkingTokens))))
+}
+
+// idleCache is the RAM that a server may give to idle conversations, with a tenth left spare.
+func (d *Deployment) idleCache() catalog.Bytes {
 	host := d.Shared.Memory.Host
-	spare := max(min(d.Shared.Runtime.PromptCache, host.Budget-host.Total()), 0)
-	return d.Slots + int(ratio(float64(spare), float64(d.held(1, d.Single.Workload.Conversation()+d.Single.ThinkingTokens))))
+	return max(min(d.Shared.Runtime.PromptCache, d.Shared.Memory.Saved.Cache+(host.Budget-host.Total()).Times(0.9)), 0)
 }
 
 // held is the part of the cache and the state that so many requests fill, with so many tokens in all.

@@ -42,7 +42,7 @@ func candidates(e *estimator.Estimator, models []*catalog.Model) (files []*estim
 	for _, entry := range e.Rank(models).Entries {
 		best, specialty := entry.Best, entry.Best.Model.Specialty
 		suits := specialty == "" || (specialty == "code" && e.Workload().Coding)
-		if !suits || !best.Model.Quality.Known || best.Fit == estimator.NoFit || best.TooShort {
+		if !suits || !best.Obtainable() || !best.Model.Quality.Known || best.Fit == estimator.NoFit || best.TooShort {
 			continue
 		}
 		files = append(files, best)

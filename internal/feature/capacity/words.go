@@ -222,11 +222,11 @@ func (p *Plan) Warnings() (warnings []string) {
 func (p *Plan) Command() report.Command {
 	launch, server := runtime.Launch{Estimate: p.Shared}, &p.Scenario.Server
 	if p.Shared.Runtime.Schedules {
-		launch.Batching = &runtime.Batching{Chunk: cmp.Or(server.Chunk, p.Shared.Context), Fixed: server.Scheduler == FixedBatches, Forgets: server.CachedConversations == 0}
+		launch.Batching = &runtime.Batching{Chunk: cmp.Or(server.Chunk, p.Shared.Context), Fixed: server.Scheduler == FixedBatches, Forgets: server.CachedConversations == 0, Cache: p.idleCache()}
 	}
 	plan := runtimes.Plan(launch)
 	if p.Scenario.Replicas > 1 {
 		plan.Note("Run it on each replica, behind a load balancer of your own.")
 	}
-	return plan.Command()
+	return plan.Command(p.Shared.Options.Shell)
 }

@@ -78,7 +78,7 @@ func bestRival(x *estimator.Summary, ranking *estimator.Ranking, gain float64, a
 }
 
 func canBeHad(s, x *estimator.Summary) bool {
-	return s.Quant.Format == x.Quant.Format && (s.Published || s.Quant.Staple())
+	return s.Quant.Format == x.Quant.Format && s.Obtainable()
 }
 
 // runsAsWell asks for as good a fit, the workload's goal as nearly met, and as

@@ -66,20 +66,16 @@ func (f *Forecaster) Forecast(it *Item) Forecast {
 	if r.ranking == nil {
 		r.ranking = new(r.Rank(catalog.Models()))
 	}
-	return Forecast{Item: it, Estimate: x, Command: it.Plan(x).Command(), Better: better(it, &x.Summary, r.ranking)}
+	return Forecast{Item: it, Estimate: x, Command: it.Plan(x).Command(x.Options.Shell), Better: better(it, &x.Summary, r.ranking)}
 }
 
 func (it *Item) onlyTagged() bool { return len(it.Tools()) == 1 && it.Sources[0].tagged() }
 
 // Plan runs the files that are there, and says what may not load.
 func (it *Item) Plan(x *estimator.Estimate) runtime.Plan {
-	launch, own := runtime.Launch{Estimate: x}, it.Sources[0]
-	if it.Safetensors {
-		launch.Folder = own.Path
-	}
-	plan := runtimes.Plan(launch)
+	plan, own := runtimes.Plan(runtime.Launch{Estimate: x}), it.Sources[0]
 	switch {
-	case it.Safetensors && it.Quant.Format == catalog.GGUF:
+	case it.Safetensors && x.Runtime.Format == catalog.GGUF:
 		plan.Note("These are safetensors files. The forecast is for the GGUF file that llama.cpp's convert_hf_to_gguf.py makes of them.")
 	case it.onlyTagged() && x.Runtime.ID != own.Runtime:
 		plan.Note("%s made this file, and %s cannot load all of %[1]s's files.", own.Tool, x.Runtime.Title)

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"tokcast/catalog"
+	"tokcast/estimator"
 	"tokcast/internal/base/text"
 	"tokcast/internal/model/modelfile"
 	"tokcast/internal/model/purpose"
@@ -100,6 +101,7 @@ type Inventory struct {
 
 	// byModel is keyed by catalog id and by path.
 	byModel map[string][]*Item
+	files   estimator.Installed
 }
 
 func (inv *Inventory) leaveOut(source Source, err error) {
@@ -131,7 +133,7 @@ type candidate struct {
 // Scan searches the tools' folders. It waits for the disk, so a window calls it
 // in the background. Once the context ends, it returns what it has.
 func Scan(ctx context.Context, env Env) *Inventory {
-	inv := &Inventory{byModel: map[string][]*Item{}}
+	inv := &Inventory{byModel: map[string][]*Item{}, files: estimator.Installed{}}
 	var candidates []*candidate
 	for _, folder := range runtimes.Folders(env.Computer) {
 		inv.Searched = append(inv.Searched, Place{folder.Title(), folder.Path})

@@ -24,6 +24,11 @@ const (
 func (inv *Inventory) index(it *Item) {
 	if it.Catalog != nil {
 		inv.byModel[it.Catalog.ID] = append(inv.byModel[it.Catalog.ID], it)
+		for _, d := range it.Model.Downloads {
+			if d.OnDisk() {
+				inv.files[it.Catalog.ID] = append(inv.files[it.Catalog.ID], d)
+			}
+		}
 	}
 	for _, s := range it.Sources {
 		if !slices.Contains(inv.byModel[s.Path], it) {
@@ -90,4 +95,12 @@ func Rankable(added *library.Library, s settings.Settings, here func() *Inventor
 		inv = here()
 	}
 	return added.Models(inv.Unlisted()...), inv
+}
+
+// Files lists the installed copies of the catalog's models, for an estimator. It is nil where there are none.
+func (inv *Inventory) Files() *estimator.Installed {
+	if inv == nil || len(inv.files) == 0 {
+		return nil
+	}
+	return &inv.files
 }

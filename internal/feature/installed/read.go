@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -58,6 +59,9 @@ func readModel(c *candidate) (*catalog.Model, error) {
 	return nil, errors.New(strings.TrimPrefix(err.Error(), c.Path+": "))
 }
 
+// unquantizedFolder is the name under which MLX loads 16-bit safetensors.
+const unquantizedFolder = "MLX-BF16"
+
 // plainTag admits what can stand in a Modelfile as it is.
 var plainTag = regexp.MustCompile(`^\w[\w./:-]*$`)
 
@@ -88,8 +92,28 @@ func newItem(group []*candidate, read *catalog.Model) (*Item, error) {
 	} else {
 		model.ID = source.Path // no other model may have its id
 	}
-	if tag := it.Tag(); plainTag.MatchString(tag) {
-		model.Ollama, model.OllamaTags = tag, map[string]string{quant.Name: tag}
-	}
+	model.SetDownloads(it.downloads(group))
 	return it, nil
+}
+
+// downloads has each way to run the item as it is: under its tags, and by its paths.
+func (it *Item) downloads(group []*candidate) (downloads []catalog.Download) {
+	for _, c := range group {
+		d := catalog.Download{Quant: it.Quant.Name, Size: it.Size, MTPLayers: it.Model.MTPLayers, Path: c.Path, Projector: it.Projector, Keeper: c.Runtime}
+		switch {
+		case it.Safetensors && it.Quant.Format == catalog.GGUF:
+			// No runtime for GGUF loads the folder, so under the quantization's own name it has only a size.
+			d.Quant = unquantizedFolder
+			downloads = append(downloads, catalog.Download{Quant: it.Quant.Name, Size: it.Size})
+		case c.tagged() && !plainTag.MatchString(c.Name):
+			continue
+		case c.tagged():
+			d.Tag = c.Name
+		}
+		if d.Repo = c.repo; d.Repo != "" && !it.Safetensors {
+			d.File = filepath.Base(c.Path)
+		}
+		downloads = append(downloads, d)
+	}
+	return downloads
 }

@@ -47,14 +47,15 @@ func readFolder(c *candidate) (*catalog.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	model.Files, model.OtherFiles = map[string]catalog.Bytes{}, nil
+	folder := catalog.Download{Quant: quant, Path: c.Path}
 	for _, f := range files {
 		if err := checkWhole(f); err != nil {
 			return nil, err
 		}
-		model.Files[quant] += catalog.Bytes(f.Info.Size())
+		folder.Size += catalog.Bytes(f.Info.Size())
 	}
-	model.Source.Path, model.GGUFRepo, model.Ollama, model.OllamaTags = c.Path, "", "", nil
+	model.Source.Path = c.Path
+	model.SetDownloads([]catalog.Download{folder})
 	return model, nil
 }
 

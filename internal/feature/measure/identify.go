@@ -199,6 +199,6 @@ func byWeights(m *runtime.Model) *catalog.Model {
 		return nil
 	}
 	return slices.MaxFunc(twins, func(a, b *catalog.Model) int {
-		return cmp.Or(cmp.Compare(len(b.BaseModel), len(a.BaseModel)), cmp.Compare(len(a.OllamaTags), len(b.OllamaTags)), cmp.Compare(b.Released, a.Released))
+		return cmp.Or(cmp.Compare(len(b.BaseModel), len(a.BaseModel)), cmp.Compare(len(a.Tags()), len(b.Tags())), cmp.Compare(b.Released, a.Released))
 	})
 }

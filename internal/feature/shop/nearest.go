@@ -96,7 +96,7 @@ func (w *Wish) smallerFile(list prices.List) (richest Compromise, found bool) {
 		return Compromise{}, false
 	}
 	affordable := w.affordable(list)
-	trial, offered := *w, w.Model.Quants()
+	trial, offered := *w, w.published
 	// From the smallest up, since where that fails all do.
 	for _, name := range slices.Backward(usual[at+1:]) {
 		i := slices.IndexFunc(offered, func(q *catalog.Quant) bool { return q.Name == name })

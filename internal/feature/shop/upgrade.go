@@ -63,7 +63,7 @@ func Advise(ctx context.Context, e *estimator.Estimator, models []*catalog.Model
 		if err != nil || ctx.Err() != nil { // a card may lack the backend
 			return nil
 		}
-		return e.Rank(models).Entries
+		return slices.DeleteFunc(e.Rank(models).Entries, func(entry estimator.Entry) bool { return !entry.Best.Obtainable() })
 	}
 	before := rank(a.Machine)
 	for _, u := range a.possible(list, wanted) {

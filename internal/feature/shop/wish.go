@@ -5,6 +5,7 @@ package shop
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -52,6 +53,8 @@ type Wish struct {
 	MaxTTFT estimator.Seconds
 	Budget  catalog.Figure[catalog.Dollars]
 	By      Measure
+
+	published []*catalog.Quant
 }
 
 // Wish checks a request.
@@ -60,7 +63,7 @@ func (r Request) Wish(home settings.Home) (Wish, error) {
 	if err != nil {
 		return Wish{}, err
 	}
-	r.Quant = cmp.Or(strings.TrimSpace(r.Quant), tagged)
+	r.Settings = r.WithNamedFile(r.Model, tagged)
 	return r.WishFor(home, model)
 }
 
@@ -72,7 +75,7 @@ func (r Request) WishFor(home settings.Home, model *catalog.Model) (Wish, error)
 	if err != nil {
 		return Wish{}, err
 	}
-	w := Wish{Model: model, Quant: x.Quant, Workload: e.Workload(), Options: e.Options()}
+	w := Wish{Model: model, Quant: x.Quant, Workload: e.Workload(), Options: e.Options(), published: e.Obtainable(model)}
 	if s.Quant == "" && w.Options.FileSize == 0 {
 		w.Quant = usualQuant(model, e)
 	}
@@ -99,15 +102,26 @@ func trial(s settings.Settings, home settings.Home, model *catalog.Model) (*esti
 	return s.EstimateModel(home, model)
 }
 
-// usualQuant is the file that most people download, or else the model's own.
+// usualQuant is the published file that is nearest in size to the one that most people download.
 func usualQuant(model *catalog.Model, e *estimator.Estimator) *catalog.Quant {
-	offered := model.Quants()
-	for _, name := range []string{catalog.GGUF.Usual().Name, model.ExpertEncoding, e.Options().Runtime.Facts().Format.Usual().Name} {
-		if i := slices.IndexFunc(offered, func(q *catalog.Quant) bool { return q.Name == name && e.Runs(q) }); i >= 0 {
-			return offered[i]
+	size := func(q *catalog.Quant) float64 {
+		x, err := e.Estimate(model, q)
+		if err != nil {
+			return math.Inf(1)
 		}
+		return float64(x.File)
 	}
-	return offered[max(slices.IndexFunc(offered, e.Runs), 0)]
+	usual, offered := e.Options().Runtime.Facts().Format.Usual(), e.Obtainable(model)
+	if len(offered) == 0 {
+		offered = slices.DeleteFunc(model.Quants(), func(q *catalog.Quant) bool { return !e.Runs(q) })
+	}
+	if len(offered) == 0 || slices.Contains(offered, usual) {
+		return usual
+	}
+	wanted := size(usual)
+	return slices.MinFunc(offered, func(a, b *catalog.Quant) int {
+		return cmp.Compare(math.Abs(math.Log(size(a)/wanted)), math.Abs(math.Log(size(b)/wanted)))
+	})
 }
 
 func (r Request) readLimits(w *Wish) error {

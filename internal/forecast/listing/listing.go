@@ -77,7 +77,9 @@ func Rows(r *estimator.Ranking, q Query) []*estimator.Summary {
 		if !found || !q.admitsModel(entry.Best.Model) {
 			continue
 		}
-		wanted := func(s *estimator.Summary) bool { return q.admitsFile(s) && search.hasQuant(s.Quant, quant) }
+		wanted := func(s *estimator.Summary) bool {
+			return q.admitsFile(s) && search.hasQuant(s.Quant, quant) && (s.Obtainable() || q.admitsUnpublished(entry, quant))
+		}
 		recommended := wanted(entry.Best)
 		if recommended {
 			rows = append(rows, entry.Best)
@@ -107,6 +109,20 @@ func (q *Query) Admits(s *estimator.Summary) bool {
 	search := newSearch(q.Search)
 	found, quant := search.find(s.Model)
 	return found && q.admitsModel(s.Model) && q.admitsFile(s) && search.hasQuant(s.Quant, quant)
+}
+
+// NeedsEveryQuant reports whether the rows must come from a ranking of every quantization.
+func (q *Query) NeedsEveryQuant() bool {
+	return q.EveryQuant || q.Quant != nil || newSearch(q.Search).quant != ""
+}
+
+// admitsUnpublished lists a file that cannot be fetched only where it, or a model that has
+// no other, was asked for by name or added.
+func (q *Query) admitsUnpublished(entry *estimator.Entry, quantSearched bool) bool {
+	if q.EveryQuant || q.Quant != nil || quantSearched {
+		return true
+	}
+	return !entry.Best.Obtainable() && (strings.TrimSpace(q.Search) != "" || q.Fit == Everything || entry.Best.Model.Source != nil)
 }
 
 func (q *Query) admitsFile(s *estimator.Summary) bool {

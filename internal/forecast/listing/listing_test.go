@@ -86,7 +86,7 @@ func TestZeroQueryIsTheRankingOfWhatRuns(t *testing.T) {
 	r := ranking(t)
 	var want []*estimator.Summary
 	for _, entry := range r.Entries {
-		if entry.Best.Fit != estimator.NoFit {
+		if entry.Best.Fit != estimator.NoFit && entry.Best.Obtainable() {
 			want = append(want, entry.Best)
 		}
 	}
@@ -111,7 +111,10 @@ func TestFiltersKeepAllThatPassAndNoMore(t *testing.T) {
 		for _, entry := range r.Entries {
 			for i := range entry.All {
 				if c.pass(&entry.All[i]) {
-					quants, models[entry.Best.Model] = quants+1, true
+					quants++
+					if entry.All[i].Obtainable() || c.query.Fit == Everything {
+						models[entry.Best.Model] = true
+					}
 				}
 			}
 		}

@@ -73,8 +73,8 @@ func QuantizationsOf(e *estimator.Estimator, model *catalog.Model) (q Quantizati
 	if err != nil {
 		return q
 	}
-	for _, entry := range e.Rank([]*catalog.Model{model}).Entries {
-		if entry.Best.Fit != estimator.NoFit {
+	for _, entry := range e.RankEvery([]*catalog.Model{model}).Entries {
+		if entry.Best.Fit != estimator.NoFit && (entry.Best.Obtainable() || model.Source != nil) {
 			q.Recommended = entry.Best.Quant
 		}
 		for _, s := range entry.All {

@@ -27,11 +27,38 @@ type EstimateJSON struct {
 	Placement     PlacementJSON   `json:"placement"`
 	Memory        MemoryJSON      `json:"memory"`
 	TimingJSON
-	Calibrated   bool     `json:"calibrated"`
-	Command      string   `json:"command"`
-	CommandNotes []string `json:"command_notes"`
-	Assumptions  []string `json:"assumptions"`
-	Warnings     []string `json:"warnings"`
+	Calibrated   bool          `json:"calibrated"`
+	Download     *DownloadJSON `json:"download"`
+	Command      string        `json:"command"`
+	Link         *string       `json:"link"`
+	CommandNotes []string      `json:"command_notes"`
+	Assumptions  []string      `json:"assumptions"`
+	Warnings     []string      `json:"warnings"`
+}
+
+// DownloadJSON is the published file.
+type DownloadJSON struct {
+	Repo  *string        `json:"repo"`
+	File  *string        `json:"file"`
+	Tag   *string        `json:"tag"`
+	Bytes *catalog.Bytes `json:"bytes"`
+	// Path is where it lies, if it needs no download.
+	Path *string `json:"path"`
+}
+
+// NewDownloadJSON gives nil for nil.
+func NewDownloadJSON(d *catalog.Download) *DownloadJSON {
+	if d == nil {
+		return nil
+	}
+	return &DownloadJSON{orNull(d.Repo), orNull(d.File), orNull(d.Tag), orNull(d.Size), orNull(d.Path)}
+}
+
+func orNull[T comparable](value T) *T {
+	if value == *new(T) {
+		return nil
+	}
+	return &value
 }
 
 // WorkloadJSON is the lengths of one turn, in tokens.
@@ -111,7 +138,8 @@ func NewEstimateJSON(x *estimator.Estimate, command Command) EstimateJSON {
 		Inferred: x.Model.Quality.Inferred, MaxContext: x.MaxContext, MaxGPUContext: x.MaxGPUContext,
 		Placement: PlacementJSON{o.Split.GPULayers, o.Split.CPUExperts, o.CacheType, !o.NoFlashAttention, o.MicroBatch, Placement(x)},
 		Memory:    MemoryJSON{x.File, x.Published, x.Memory.Unified, UseJSON(x.Memory.GPU), UseJSON(x.Memory.Host), []CardJSON{}},
-		Command:   command.Line, CommandNotes: list(command.Notes), Assumptions: list(x.Assumptions), Warnings: list(Warnings(x)),
+		Download:  NewDownloadJSON(x.Download), Link: orNull(command.Link),
+		Command: command.Line, CommandNotes: list(command.Notes), Assumptions: list(x.Assumptions), Warnings: list(Warnings(x)),
 	}
 	if x.Model.Quality.Known {
 		j.Quality = &x.Quality

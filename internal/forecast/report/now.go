@@ -70,7 +70,7 @@ func (n Now) Outcome() string {
 
 // FullDisk says so where the download would not fit, and is otherwise "".
 func (n Now) FullDisk() string {
-	if !n.FreeDisk.Known() || n.Usual.File <= n.FreeDisk.Value {
+	if !n.FreeDisk.Known() || n.Usual.Download.OnDisk() || n.Usual.File <= n.FreeDisk.Value {
 		return ""
 	}
 	return fmt.Sprintf("The download is %s, and the disk has %s free.", Download(n.Usual.File), Download(n.FreeDisk.Value))

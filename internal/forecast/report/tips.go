@@ -23,7 +23,7 @@ func Tips(e *estimator.Estimator, x *estimator.Estimate) (tips []string) {
 		if err != nil {
 			continue
 		}
-		if y, err := other.Estimate(x.Model, c.quant); err == nil && gain(x, y) != "" {
+		if y, err := other.Estimate(x.Model, c.quant); err == nil && gain(x, y) != "" && (y.Obtainable() || y.Quant == x.Quant) {
 			tips = append(tips, c.text+": "+gain(x, y)+".")
 		}
 	}
@@ -51,7 +51,7 @@ func changes(e *estimator.Estimator, x *estimator.Estimate) (all []change) {
 	try(o.Split != nil, "Leave the layers to be placed for you", func(c *change) { c.options.Split = nil })
 	try(o.NoFlashAttention, "Turn flash attention on", func(c *change) { c.options.NoFlashAttention = false })
 	try(tunable && !o.NoFlashAttention && o.CacheType == estimator.CacheF16, "Keep the KV cache in q8_0", func(c *change) { c.options.CacheType = estimator.CacheQ8 })
-	try(tunable && o.MicroBatch == 0, "Raise the micro-batch to 2,048", func(c *change) { c.options.MicroBatch = 2048 })
+	try(tunable && o.MicroBatch == 0 && x.Options.MicroBatch < 2048, "Raise the micro-batch to 2,048", func(c *change) { c.options.MicroBatch = 2048 })
 	try(x.ThinkingTokens > 0 && x.Model.Quality.Switchable, "Turn thinking off", func(c *change) { c.workload.Reasoning = estimator.ThinkNever })
 	for _, format := range catalog.Formats() {
 		usual := format.Usual()
@@ -79,10 +79,10 @@ func within(w estimator.Workload, context, parallel int) estimator.Workload {
 func smallerFile(e *estimator.Estimator, x *estimator.Estimate) (best *estimator.Summary) {
 	const faster, nearlyAsGood = 1.2, 0.85
 	helps := func(s *estimator.Summary) bool {
-		if s.Fit == estimator.NoFit || s.Quant.Format != x.Quant.Format {
+		if s.Fit == estimator.NoFit || !s.Obtainable() || s.Quant.Format != x.Quant.Format {
 			return false
 		}
-		return x.Fit == estimator.NoFit || ((s.Published || s.Quant.Staple()) && s.Decode > faster*x.Decode && s.Quality >= nearlyAsGood*x.Quality)
+		return x.Fit == estimator.NoFit || (s.Decode > faster*x.Decode && s.Quality >= nearlyAsGood*x.Quality)
 	}
 	for _, entry := range e.Rank([]*catalog.Model{x.Model}).Entries {
 		if helps(entry.Best) {

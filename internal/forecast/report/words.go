@@ -77,12 +77,12 @@ func Placement(x *estimator.Estimate) string {
 		return fmt.Sprintf("Its layers are spread over %d cards, which take turns.", len(x.Memory.Cards))
 	case x.Fit == estimator.OnGPU:
 		return "All its layers are on the GPU."
-	case split.GPULayers > depth:
+	case x.HostLayers == 0:
 		return fmt.Sprintf("The experts of %d of its %d layers stay in RAM; the rest is on the GPU.", split.CPUExperts, depth)
 	case split.CPUExperts > 0:
-		return fmt.Sprintf("Its experts and %d of its %d layers stay in RAM.", depth+1-split.GPULayers, depth)
+		return fmt.Sprintf("Its experts and %d of its %d layers stay in RAM.", x.HostLayers, depth)
 	}
-	return fmt.Sprintf("%d of its %d layers stay in RAM, where the CPU runs them.", depth+1-split.GPULayers, depth)
+	return fmt.Sprintf("%d of its %d layers stay in RAM, where the CPU runs them.", x.HostLayers, depth)
 }
 
 // Room is all the memory that an estimate's machine can give a model.
@@ -99,6 +99,8 @@ func lack(x *estimator.Estimate) string {
 	switch {
 	case all > room:
 		return fmt.Sprintf("It needs %s, and this machine can give %s.", Memory(all), Memory(room))
+	case gpu.Fits() && host.Fits():
+		return fmt.Sprintf("It needs %s, which leaves less to spare than this forecast may be off by. With the layers typed, it is forecast anyway.", Memory(all))
 	case !gpu.Fits():
 		return fmt.Sprintf("It needs %s on the GPU, which can give %s.", Memory(gpu.Total()), Memory(gpu.Budget))
 	}

@@ -34,19 +34,21 @@ func findModel(name string) (model *catalog.Model, quant string, err error) {
 	if name == "" {
 		return nil, "", errors.New("no model is named; name one, such as \"llama 3.1 8b\"")
 	}
+	if model, _ := catalog.FindTag(name); model != nil {
+		return catalog.FindFile(name)
+	}
 	const longestQuant = len("UD-IQ4_NL_XL")
 	for i := max(len(name)-longestQuant-1, 1); i < len(name); i++ {
 		if !strings.ContainsRune(":- ", rune(name[i])) {
 			continue
 		}
 		if q, err := catalog.FindQuant(name[i+1:]); err == nil {
-			if model, err := catalog.FindModel(name[:i]); err == nil && !strings.EqualFold(name, model.ID) {
+			if model, _, err := catalog.FindFile(name[:i]); err == nil && !strings.EqualFold(name, model.ID) {
 				return model, q.Name, nil
 			}
 		}
 	}
-	model, err = catalog.FindModel(name)
-	return model, "", err
+	return catalog.FindFile(name)
 }
 
 // quant is nil where none is named.

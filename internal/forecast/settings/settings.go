@@ -1,7 +1,7 @@
 package settings
 
 import (
-	"cmp"
+	"slices"
 	"strings"
 
 	"tokcast/catalog"
@@ -27,6 +27,8 @@ type Home struct {
 	Model func(name string) (*catalog.Model, error)
 	// Calibration comes from the runs on this computer. It may be nil, or give nil.
 	Calibration func() *estimator.Calibration
+	// Installed lists the files on this computer. It may be nil, or give nil.
+	Installed func() *estimator.Installed
 }
 
 // SameName reports whether two names of machines differ only in case and spacing.
@@ -68,6 +70,9 @@ func (s Settings) Estimator(home Home) (*estimator.Estimator, error) {
 	if home.Calibration != nil && s.OnThisComputerUnchanged() {
 		options.Calibration = home.Calibration()
 	}
+	if home.Installed != nil && IsThis(s.Machine) {
+		options.Installed = home.Installed()
+	}
 	return estimator.New(machine, workload, options)
 }
 
@@ -78,8 +83,28 @@ func (s Settings) Estimate(home Home, name string) (*estimator.Estimate, *estima
 	if err != nil {
 		return nil, nil, err
 	}
-	s.Quant = cmp.Or(strings.TrimSpace(s.Quant), tagged)
-	return s.EstimateModel(home, model)
+	return s.WithNamedFile(name, tagged).EstimateModel(home, model)
+}
+
+// WithNamedFile takes the quantization that a model's name stands for, unless a file is typed.
+// A tag of another format is for the runtime whose tag it is, and one that the typed runtime
+// cannot load stands for its model alone.
+func (s Settings) WithNamedFile(name, quant string) Settings {
+	if _, tag := catalog.FindTag(name); strings.TrimSpace(s.Quant) != "" || quant == "" || (tag != nil && s.FileSize != "") {
+		return s
+	}
+	if _, tag := catalog.FindTag(name); tag != nil {
+		runtimes := catalog.Runtimes()
+		switch chosen := s.RuntimeFacts(); {
+		case tag.Format() == chosen.Format || tag.Format() == chosen.Hosts:
+		case s.Choice("runtime") == "":
+			s.Runtime = string(runtimes[slices.IndexFunc(runtimes, func(r *catalog.RuntimeFacts) bool { return r.Tagged })].ID)
+		case chosen.Format != catalog.GGUF:
+			return s
+		}
+	}
+	s.Quant = quant
+	return s
 }
 
 // EstimateModel is Estimate for a model that has been found.
@@ -98,7 +123,7 @@ func (s Settings) EstimateFile(e *estimator.Estimator, model *catalog.Model) (*e
 	if err != nil {
 		return nil, nil, err
 	}
-	if runtime := e.Options().Runtime.Facts(); quant != nil && s.Runtime != "" && quant.Format != catalog.GGUF && !runtime.Loads(quant) {
+	if runtime := e.Options().Runtime.Facts(); quant != nil && s.Runtime != "" && quant.Format != catalog.GGUF && quant.Format != runtime.Hosts && !runtime.Loads(quant) {
 		own := quant.Format.Runtime()
 		return nil, nil, wrong("quant", s.Quant, "is for "+own.Title+"; use the runtime "+string(own.ID)+", or a "+runtime.Format.Title()+" quantization")
 	}

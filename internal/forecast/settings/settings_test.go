@@ -70,7 +70,7 @@ func TestErrorsNameTheValueAndTheRemedy(t *testing.T) {
 		{Settings{GPU: "0x 3090"}, "from 1 to 64 cards"},
 		{Settings{GPU: "3090 +"}, "lacks a name"},
 		{Settings{GPU: "M1 Max 32-core + 4090"}, "is no one computer"},
-		{Settings{GPU: "M1 Max 32-core", Runtime: "ollama", Quant: "mlx 4bit"}, "use the runtime mlx"},
+		{Settings{GPU: "M1 Max 32-core", Runtime: "llama.cpp", Quant: "mlx 4bit"}, "use the runtime mlx"},
 	} {
 		_, _, err := c.s.Estimate(typicalHome, "qwen3:8b")
 		if _, ok := errors.AsType[*Error](err); !ok || !strings.Contains(err.Error(), c.want) {
@@ -142,7 +142,7 @@ func TestEveryCatalogNameIsASetting(t *testing.T) {
 	}
 	for _, model := range catalog.Models() {
 		for _, name := range []string{model.ID, model.Name} {
-			if got, quant, err := findModel(name); got != model || quant != "" {
+			if got, quant, err := findModel(name); got.ID != model.ID || quant != "" {
 				t.Errorf("model %s: quantization %q, %v", name, quant, err)
 			}
 		}

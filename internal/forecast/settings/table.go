@@ -19,6 +19,7 @@ type Settings struct {
 	Workload, Context, Cached, Prompt            string
 	Answer, Parallel, Thinking, Vision           string
 	KVType, FlashAttn, UBatch, GPULayers, CPUMoE string
+	Shell                                        string
 }
 
 // Short names, for the table's functions.
@@ -167,5 +168,10 @@ func (s *Settings) runtimeFields() []Field {
 		Help: "`number` of layers whose experts stay in RAM, or all", Default: "the fastest",
 		read:   func(t typed, o *options) { typedSplit(o).CPUExperts = t.layers() },
 		phrase: splitPhrase,
+	}, {
+		Key: "shell", Title: "Shell", Value: &s.Shell,
+		Help: "`shell` that commands are printed for", Choices: []string{"posix", "powershell"}, Labels: []string{"POSIX", "PowerShell"}, Default: "this system's",
+		aliases: map[string]string{"sh": "posix", "bash": "posix", "zsh": "posix", "pwsh": "powershell"},
+		read:    func(t typed, o *options) { o.Shell = t.text },
 	}}
 }

@@ -160,10 +160,13 @@ func quantsOf(files []File) string {
 	return strings.Join(names, ", ")
 }
 
-// addSizes gives the model the sizes of the files that are named like the chosen one.
+// addSizes gives the model the files that are named like the chosen one.
 func (found *Found) addSizes(chosen *File) {
 	m, ref := found.Model, found.Listing.Ref
-	sizes := map[string]catalog.Bytes{}
+	download := func(f File, quant string) catalog.Download {
+		return catalog.Download{Quant: quant, Repo: ref.Repo, File: f.Path, Size: f.Size, MTPLayers: m.MTPLayers}
+	}
+	downloads := []catalog.Download{download(*chosen, m.Source.Quant)}
 	var others, unknown, incomplete []File
 	for _, f := range found.Listing.Files {
 		quant, err := catalog.FindQuant(f.Quant)
@@ -175,12 +178,11 @@ func (found *Found) addSizes(chosen *File) {
 			incomplete = append(incomplete, f)
 		case err != nil:
 			unknown = append(unknown, f)
-		case sizes[quant.Name] == 0:
-			sizes[quant.Name] = f.Size
+		case !slices.ContainsFunc(downloads, func(d catalog.Download) bool { return d.Quant == quant.Name }):
+			downloads = append(downloads, download(f, quant.Name))
 		}
 	}
-	sizes[m.Source.Quant] = chosen.Size
-	m.GGUFRepo, m.Files, m.OtherFiles = ref.Repo, sizes, nil
+	m.SetDownloads(downloads)
 	if ref.Quant != "" || (ref.Path != "" && chosen.isAt(ref.Path)) {
 		quants := m.Quants()
 		found.Quant = quants[slices.IndexFunc(quants, m.Source.Holds)]

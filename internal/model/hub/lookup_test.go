@@ -60,7 +60,7 @@ func TestLookupReadsOnlyAHeader(t *testing.T) {
 		h.sized("draft-Q8_0.gguf", 1e6)
 		found := must(clientOf(h.api, testToken).Lookup(t.Context(), testRepo))
 		m := found.Model
-		if diff := cmp.Diff(map[string]catalog.Bytes{"Q4_K_M": size, "UD-Q4_K_XL": 5e9}, m.Files); diff != "" {
+		if diff := cmp.Diff(map[string]catalog.Bytes{"Q4_K_M": size, "UD-Q4_K_XL": 5e9}, sizesOf(m)); diff != "" {
 			t.Error(diff)
 		}
 		if m.Source.SameAs != "Qwen/Qwen3-8B" || m.GGUFRepo != testRepo || found.Quant != nil || m.Validate() != nil || !strings.Contains(fmt.Sprint(found.Notes), "draft-Q8_0") {
@@ -104,8 +104,8 @@ func TestLookupOfASplitFileWithAProjector(t *testing.T) {
 	header = &gguf.Header{Texts: map[string]string{"general.architecture": "clip"}, Tensors: tensors[:1]}
 	write("mmproj-F16.gguf")
 	m := must(clientOf(h.api, "").Lookup(t.Context(), testRepo)).Model
-	if m.Depth() != 36 || m.Files["Q6_K"] < size.Times(0.99) || !m.Vision {
-		t.Errorf("got %d layers, files %v and vision %v", m.Depth(), m.Files, m.Vision)
+	if m.Depth() != 36 || sizesOf(m)["Q6_K"] < size.Times(0.99) || !m.Vision {
+		t.Errorf("got %d layers, files %v and vision %v", m.Depth(), sizesOf(m), m.Vision)
 	}
 }
 
@@ -219,4 +219,14 @@ func TestNoAnswer(t *testing.T) {
 	wantError(t, err, "check the network")
 	_, err = new(Client).Lookup(t.Context(), testRepo)
 	wantError(t, err, "HF_ENDPOINT")
+}
+
+func sizesOf(m *catalog.Model) map[string]catalog.Bytes {
+	sizes := map[string]catalog.Bytes{}
+	for _, d := range m.Downloads {
+		if d.File != "" && d.Repo == m.GGUFRepo {
+			sizes[d.Quant] = d.Size
+		}
+	}
+	return sizes
 }

@@ -16,10 +16,6 @@ import (
 
 const mostModels = 1000
 
-type document struct {
-	Models []*catalog.Model `json:"models"`
-}
-
 var format = store.Format[document]{Topic: "models", Version: 2, MostMB: 64, Check: func(d *document) error {
 	if len(d.Models) > mostModels {
 		return fmt.Errorf("it would hold over the limit of %d models", mostModels)

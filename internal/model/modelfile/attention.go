@@ -173,7 +173,7 @@ func (l layerAt) state() (values int) {
 // one of the same shape, its attention is the better guess.
 func approximate(model *catalog.Model, name string) {
 	basis := "its cache and speed are approximated from its tensors and the usual keys"
-	if twin := catalogModel(cmp.Or(model.Source.SameAs, model.BaseModel)); twin != nil {
+	if twin := catalog.ModelWithID(cmp.Or(model.Source.SameAs, model.BaseModel)); twin != nil {
 		shape := model.Shape
 		shape.Order, shape.Layers = "", nil
 		var err error

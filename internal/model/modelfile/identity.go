@@ -119,9 +119,8 @@ func copyOf(model, twin *catalog.Model) {
 	model.ID, model.Name, model.Family, model.Released, model.License = twin.ID, twin.Name, twin.Family, twin.Released, twin.License
 	model.BaseModel, model.Specialty, model.Reasoning = twin.BaseModel, twin.Specialty, twin.Reasoning
 	model.Source.SameAs = twin.ID
-	if model.Source.Quant == "" { // a config.json knows of no files, and the catalog does
-		model.GGUFRepo, model.Files, model.OtherFiles = twin.GGUFRepo, twin.Files, twin.OtherFiles
-		model.Ollama, model.OllamaTags, model.Vision, model.VisionParams = twin.Ollama, twin.OllamaTags, twin.Vision, twin.VisionParams
+	if model.Source.Quant == "" {
+		model.Vision, model.VisionParams = twin.Vision, twin.VisionParams
 	}
 }
 
@@ -135,19 +134,16 @@ func assume(model *catalog.Model, sentence string) {
 	model.Source.Assumptions = append(model.Source.Assumptions, sentence)
 }
 
-func catalogModel(id string) *catalog.Model {
-	if i := slices.IndexFunc(catalog.Models(), func(m *catalog.Model) bool { return m.ID == id }); i >= 0 {
-		return catalog.Models()[i]
-	}
-	return nil
-}
-
 func rate(model *catalog.Model) {
 	model.Family = cmp.Or(model.Family, "Other")
-	if same := catalogModel(model.Source.SameAs); same != nil {
-		model.Quality = same.Quality
-	} else if base := catalogModel(model.BaseModel); base != nil {
-		model.Quality = base.Quality
+	if same := catalog.ModelWithID(model.Source.SameAs); same != nil {
+		model.Quality, model.Traits, model.Architecture = same.Quality, same.Traits, cmp.Or(model.Architecture, same.Architecture)
+		if model.Source.Quant == "" && !slices.ContainsFunc(model.Downloads, func(d catalog.Download) bool { return d.OnDisk() }) {
+			model.SetDownloads(same.Downloads) // a config.json knows of no files, and today's catalog does
+		}
+	} else if base := catalog.ModelWithID(model.BaseModel); base != nil {
+		model.Quality, model.Architecture = base.Quality, cmp.Or(model.Architecture, base.Architecture)
+		model.Traits.Tools, model.Traits.Build, model.Traits.BuildMonth = base.Traits.Tools, base.Traits.Build, base.Traits.BuildMonth
 		model.Quality.Inferred, model.Quality.Benchmarks = base.Quality.Known, nil
 	}
 }

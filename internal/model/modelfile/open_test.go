@@ -85,7 +85,7 @@ func TestAFileForecastsAsItsCatalogEntryDoes(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			entry := *must(catalog.FindModel(name))
-			entry.Files, entry.OtherFiles = nil, nil
+			entry.Downloads = nil
 			path := save(t.TempDir(), "model.gguf", header(t, name, architecture))
 			model := must(modelfile.Open(path))
 			if model.ID != entry.ID || model.Source.Assumptions != nil || !cmp.Equal(model.Quality, entry.Quality) {
@@ -181,7 +181,7 @@ func TestFromGGUFStopsAtTheHeaderAndNamesItsRepository(t *testing.T) {
 	if at := must(file.Seek(0, io.SeekCurrent)); at > 128<<10 || model.Source.SameAs != "Qwen/Qwen3-0.6B" {
 		t.Errorf("read %d bytes, and found %q", at, model.Source.SameAs)
 	}
-	model.GGUFRepo, model.Files = "someone/x", map[string]catalog.Bytes{"Q8_0": 640e6}
+	model.SetDownloads([]catalog.Download{{Quant: "Q8_0", Repo: "someone/x", Size: 640e6}, {Quant: "Q4_K_M", Repo: "someone/x", File: part.Name, Size: part.Size}})
 	for quant, want := range map[string]string{"Q4_K_M": "-hf someone/x -hff sub/Qwen3-0.6B-Q4_K_M.gguf", "Q8_0": "-hf someone/x:Q8_0", "Q6_K": "-m '<GGUF file"} {
 		if line := runtimes.Command(forecast(model, settings.Settings{Quant: quant})).Line; !strings.Contains(line, want) {
 			t.Errorf("%s lacks %s", line, want)

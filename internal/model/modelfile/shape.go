@@ -46,6 +46,7 @@ type sorted struct {
 func (w *weights) depth() int { return w.own("block_count") - w.own("nextn_predict_layers") }
 
 func (w *weights) fillShape(model *catalog.Model) error {
+	model.Architecture = w.architecture
 	model.MTPLayers = w.own("nextn_predict_layers")
 	depth := w.depth()
 	if depth < 1 || depth > mostLayers {

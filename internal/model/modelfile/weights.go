@@ -24,7 +24,7 @@ type Part struct {
 
 // FromGGUF reads a model from all its parts, in order, and its projector if it
 // has one. The name is what the model goes by: its repository, an Ollama tag, or
-// "" for the file's own. For a repository, the caller then sets GGUFRepo and Files.
+// "" for the file's own. For a repository, the caller then sets its downloads.
 func FromGGUF(name string, parts ...Part) (*catalog.Model, error) {
 	var w weights
 	for _, part := range parts {

@@ -1,11 +1,12 @@
 package llamacpp
 
 import (
+	"cmp"
 	"strconv"
-	"strings"
 
+	"tokcast/catalog"
 	"tokcast/estimator"
-	"tokcast/internal/base/text"
+	"tokcast/internal/forecast/report"
 	"tokcast/internal/runtime"
 )
 
@@ -18,9 +19,10 @@ func (Runtime) Plan(l runtime.Launch) (p runtime.Plan) {
 	args := source(&p, l)
 	args.Add("-c", itoa(l.Context), "-np", itoa(o.Parallel))
 	args.AddIf(o.Parallel > 1, "-kvu")
-	args.Add("-ngl", itoa(o.Split.GPULayers))
+	args.Add("-ngl", itoa(l.GPULayers()))
 	args.AddIf(o.Split.CPUExperts > 0, "--n-cpu-moe", itoa(o.Split.CPUExperts))
-	args.Add(deviceFlags(l.Estimate)...)
+	devices, found := deviceFlags(l)
+	args.Add(devices...)
 	args.Add("-fa", onOff(!o.NoFlashAttention))
 	args.AddIf(o.CacheType != estimator.CacheF16, "-ctk", string(o.CacheType), "-ctv", string(o.CacheType))
 	args.AddIf(batch(l) != usualBatch, "-b", itoa(batch(l)))
@@ -28,11 +30,18 @@ func (Runtime) Plan(l runtime.Launch) (p runtime.Plan) {
 	args.AddIf(o.Threads > 0, "-t", itoa(o.Threads))
 	args.AddIf(l.Model.Vision && !o.Vision, "--no-mmproj")
 	args.AddIf(l.ThinkingOff, "--reasoning", "off")
+	saved := l.Memory.Saved
 	if b := l.Batching; b != nil {
+		saved.Cache = b.Cache
 		args.AddIf(b.Fixed, "--no-cont-batching")
 		args.AddIf(b.Forgets, "--no-cache-prompt")
 	}
-	p.Steps = []runtime.Step{{Program: "llama-server", Args: args}}
+	args.Add("--cache-ram", itoa(int(saved.Cache/catalog.MiB)))
+	args.AddIf(saved.Checkpoints > 0, "--ctx-checkpoints", itoa(saved.Checkpoints))
+	p.Steps = []runtime.Step{{Program: "llama-server", Args: args, Found: found}}
+	if needs := report.Build(l.Model); needs != "" {
+		p.Note("It needs %s or later.", needs)
+	}
 	return p
 }
 
@@ -45,37 +54,18 @@ func batch(l runtime.Launch) int {
 }
 
 func source(p *runtime.Plan, l runtime.Launch) runtime.Args {
-	m := l.Model
-	if path := l.LocalFile(); path != "" {
-		args := runtime.Args{"-m", path}
-		args.AddIf(l.Options.Vision && m.Source.Projector != "", "--mmproj", m.Source.Projector)
+	switch d := l.File(); {
+	case d.Path != "":
+		args := runtime.Args{"-m", d.Path}
+		args.AddIf(l.Options.Vision && d.Projector != "", "--mmproj", d.Projector)
 		return args
-	}
-	// A repository may have several files of one quantization.
-	if s := m.Source; s.Holds(l.Quant) && s.Path == "" && m.GGUFRepo != "" && text.IsPrintable(s.File) {
-		return runtime.Args{"-hf", m.GGUFRepo, "-hff", s.File}
-	}
-	if repo := p.HubRepo(l); repo != "" {
-		return runtime.Args{"-hf", repo + ":" + l.Quant.Name}
+	case d.File != "":
+		// REPO:QUANT would take the first file whose name has the quantization in it.
+		return runtime.Args{"-hf", d.Repo, "-hff", d.File}
+	case d.Repo != "":
+		return runtime.Args{"-hf", d.Repo + ":" + cmp.Or(d.Label, d.Quant)}
 	}
 	return runtime.Args{"-m", p.Placeholder("GGUF file", l)}
-}
-
-func deviceFlags(x *estimator.Estimate) []string {
-	cards, present := x.Memory.Cards, len(x.Machine.Accelerators())
-	switch {
-	case len(cards) == 0 && len(x.Machine.GPUs) > 0:
-		return []string{"-dev", "none"}
-	case len(cards) == 1 && present > 1:
-		return []string{"-sm", "none", "-mg", strconv.Itoa(cards[0].Index)}
-	case len(cards) > 1 && x.Options.Split.GPULayers > 0:
-		layers := make([]string, len(cards))
-		for i, card := range cards {
-			layers[i] = strconv.Itoa(card.Layers)
-		}
-		return []string{"-ts", strings.Join(layers, ",")}
-	}
-	return nil
 }
 
 func onOff(on bool) string {

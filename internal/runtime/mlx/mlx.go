@@ -2,13 +2,14 @@
 package mlx
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strconv"
 
 	"tokcast/catalog"
 	"tokcast/estimator"
-	"tokcast/internal/base/text"
 	"tokcast/internal/runtime"
 )
 
@@ -26,17 +27,20 @@ func (Runtime) Greet(context.Context, *runtime.Server) error {
 	return errors.New("it does not say that it is MLX")
 }
 
-// Plan implements runtime.Runtime.
+// Plan starts its server. An answer may be as long as the context, where the default would cut it at 512 tokens.
 func (Runtime) Plan(l runtime.Launch) (p runtime.Plan) {
-	model := l.Folder
-	if model == "" || !text.IsPrintable(model) {
+	model, o := cmp.Or(l.File().Path, l.File().Repo), l.Options
+	if model == "" {
 		model = p.Placeholder("MLX repository", l)
 	}
-	p.Steps = []runtime.Step{{Program: "mlx_lm.chat", Args: runtime.Args{
-		"--model", model, "--max-kv-size", strconv.Itoa(l.Context / l.Options.Parallel), "--max-tokens", strconv.Itoa(l.ThinkingTokens + l.Workload.Answer),
-	}}}
-	if l.ThinkingOff || l.Options.Parallel > 1 || l.Options.CacheType != estimator.CacheF16 {
-		p.Note("mlx_lm.chat has no flags for thinking, parallel conversations or a quantized cache.")
+	args := runtime.Args{"--model", model, "--max-tokens", strconv.Itoa(l.Context / o.Parallel), "--decode-concurrency", strconv.Itoa(o.Parallel)}
+	// It would keep ten conversations' caches, beside the one that the forecast counts.
+	args.Add("--prompt-cache-bytes", fmt.Sprint(int64(l.Memory.GPU.KV+l.Memory.GPU.State)))
+	args.AddIf(o.MicroBatch != l.Runtime.MicroBatch(0, 0), "--prefill-step-size", strconv.Itoa(o.MicroBatch))
+	args.AddIf(l.ThinkingOff, "--chat-template-args", `{"enable_thinking":false}`)
+	p.Steps = []runtime.Step{{Program: "mlx_lm.server", Args: args}}
+	if o.CacheType != estimator.CacheF16 {
+		p.Note("mlx_lm.server has no flag for a quantized cache.")
 	}
 	return p
 }

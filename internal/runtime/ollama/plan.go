@@ -1,13 +1,11 @@
 package ollama
 
 import (
+	"cmp"
 	"fmt"
-	"path/filepath"
-	"strconv"
 	"strings"
 
 	"tokcast/catalog"
-	"tokcast/estimator"
 	"tokcast/internal/forecast/report"
 	"tokcast/internal/runtime"
 )
@@ -16,9 +14,10 @@ import (
 func (Runtime) Plan(l runtime.Launch) (p runtime.Plan) {
 	name := "tokcast-" + slug(report.Title(&l.Summary))
 	modelfile := &runtime.TextFile{Name: name + ".Modelfile", Lines: append([]string{"FROM " + source(&p, l)}, parameters(l)...)}
-	if env := serverSettings(l.Options); len(env) > 0 {
-		p.Steps = append(p.Steps, runtime.Step{Env: env, Program: "ollama", Args: runtime.Args{"serve"}, Background: true})
-		p.Note("Stop a running Ollama first: some of these settings belong to its server.")
+	if p.Env = serverSettings(l); len(p.Env) > 0 {
+		p.Env = append(p.Env, ownServer(l)...)
+		p.Steps = append(p.Steps, runtime.Step{Program: "ollama", Args: runtime.Args{"serve"}, Background: true})
+		p.Note("Some of these settings belong to Ollama's server, so this starts one of its own at %s, until you leave the chat.", ownAddress)
 	}
 	run := runtime.Args{"run", name}
 	run.AddIf(l.ThinkingOff, "--think=false")
@@ -26,7 +25,10 @@ func (Runtime) Plan(l runtime.Launch) (p runtime.Plan) {
 		runtime.Step{Needs: modelfile, Program: "ollama", Args: runtime.Args{"create", name, "-f", modelfile.Name}},
 		runtime.Step{Program: "ollama", Args: run})
 	if l.Options.Split.CPUExperts > 0 {
-		p.Note("Ollama decides for itself which experts stay in RAM.")
+		p.Note("Ollama decides for itself which experts stay in RAM, and the forecast leaves the room that it does.")
+	}
+	if needs := version(l); needs != "" {
+		p.Note("It needs %s or later.", needs)
 	}
 	return p
 }
@@ -34,40 +36,50 @@ func (Runtime) Plan(l runtime.Launch) (p runtime.Plan) {
 func parameters(l runtime.Launch) (lines runtime.Args) {
 	o := l.Options
 	line := func(name string, value int) string { return fmt.Sprintf("PARAMETER %s %d", name, value) }
-	lines.Add(line("num_ctx", l.Context/o.Parallel), line("num_batch", o.MicroBatch))
-	lines.AddIf(o.Split.CPUExperts == 0, line("num_gpu", o.Split.GPULayers))
+	lines.Add(line("num_ctx", l.Context/o.Parallel))
+	if !l.Runtime.Splits {
+		return lines
+	}
+	lines.Add(line("num_batch", o.MicroBatch))
+	lines.AddIf(o.Split.CPUExperts == 0, line("num_gpu", l.GPULayers()))
 	lines.AddIf(o.Threads > 0, line("num_thread", o.Threads))
 	return lines
 }
 
-func serverSettings(o estimator.Options) (env []runtime.Variable) {
-	set := func(applies bool, name, value string) {
-		if applies {
-			env = append(env, runtime.Variable{Name: name, Value: value})
+// version names the oldest Ollama that runs the file, as far as that is known.
+func version(l runtime.Launch) string {
+	if own := l.File().Version; own != "" {
+		return "Ollama " + own
+	}
+	for _, other := range l.Model.Downloads {
+		if other.Version != "" && other.Format() == l.Runtime.Format {
+			return "Ollama " + other.Version
 		}
 	}
-	set(o.Parallel > 1, "OLLAMA_NUM_PARALLEL", strconv.Itoa(o.Parallel))
-	set(o.NoFlashAttention, "OLLAMA_FLASH_ATTENTION", "0")
-	set(o.CacheType != estimator.CacheF16, "OLLAMA_KV_CACHE_TYPE", string(o.CacheType))
-	set(o.Backend == catalog.Vulkan, "OLLAMA_VULKAN", "1")
-	return env
+	if build := report.Build(l.Model); build != "" {
+		return "an Ollama with " + build
+	}
+	return ""
+}
+
+// pullName is the name under which Ollama fetches or keeps a file, or "".
+func pullName(d catalog.Download) string {
+	if d.Tag == "" && d.Repo != "" && d.Path == "" {
+		return "hf.co/" + d.Repo + ":" + cmp.Or(d.Label, d.Quant)
+	}
+	return d.Tag
 }
 
 func source(p *runtime.Plan, l runtime.Launch) string {
-	if tag := l.Model.OllamaTags[l.Quant.Name]; tag != "" {
-		return tag
+	switch d := l.File(); {
+	case pullName(d) != "":
+		return pullName(d)
+	case d.Path == "" || strings.Contains(d.Path, `"`): // a Modelfile has no way to escape a quote
+		return p.Placeholder("Ollama tag", l)
+	case d.Parts() > 1:
+		p.Note("Ollama cannot load a file in parts. Join them with llama-gguf-split --merge, and put the joined file after FROM.")
 	}
-	// A Modelfile has no way to escape a quote.
-	if path := l.LocalFile(); path != "" && !strings.Contains(path, `"`) {
-		if strings.Contains(strings.ToLower(filepath.Base(path)), "-00001-of-") {
-			p.Note("Ollama cannot load a file in parts. Join them with llama-gguf-split --merge, and put the joined file after FROM.")
-		}
-		return `"` + path + `"`
-	}
-	if repo := p.HubRepo(l); repo != "" {
-		return "hf.co/" + repo + ":" + l.Quant.Name
-	}
-	return p.Placeholder("Ollama tag", l)
+	return `"` + l.File().Path + `"`
 }
 
 func slug(text string) string {

@@ -34,7 +34,7 @@ func Plan(l runtime.Launch) runtime.Plan { return Of(l.Options.Runtime).Plan(l) 
 
 // Command prints the plan of a forecast.
 func Command(x *estimator.Estimate) report.Command {
-	return Plan(runtime.Launch{Estimate: x}).Command()
+	return Plan(runtime.Launch{Estimate: x}).Command(x.Options.Shell)
 }
 
 // EstimateJSON prepares an estimate for encoding, with its command.
@@ -67,22 +67,4 @@ func Folders(c runtime.Computer) (folders []runtime.Folder) {
 		folders[i].Path, _ = filepath.Abs(folders[i].Path)
 	}
 	return folders
-}
-
-// NearestComplete is the quantization nearest in size to x that fits and whose
-// command has nothing to fill in, or nil.
-func NearestComplete(x *estimator.Estimate, quants []*estimator.Estimate) (nearest *estimator.Estimate) {
-	distance := func(q *estimator.Estimate) catalog.Bytes {
-		apart := max(q.File, x.File) - min(q.File, x.File)
-		if _, seen := q.Model.Files[q.Quant.Name]; !seen {
-			apart += x.File / 10 // a file that is sure to be there is worth a tenth of the size
-		}
-		return apart
-	}
-	for _, q := range quants {
-		if q.Fit != estimator.NoFit && !Command(q).Incomplete && (nearest == nil || distance(q) < distance(nearest)) {
-			nearest = q
-		}
-	}
-	return nearest
 }

@@ -60,8 +60,6 @@ func newFlags(m *catalog.Model) *flag.FlagSet {
 	flags.StringVar(&m.License, "license", "", "the licence's name")
 	flags.StringVar(&m.BaseModel, "base", "", "for a fine-tune, its base's id")
 	flags.StringVar(&m.Specialty, "specialty", "", "its one task, such as code")
-	flags.StringVar(&m.GGUFRepo, "gguf-repo", "", "the repository of its GGUF files")
-	flags.StringVar(&m.Ollama, "ollama", "", "its usual Ollama tag")
 	flags.IntVar(&m.MaxContext, "context", 0, "the longest context (default: the config's)")
 	flags.BoolVar(&m.Reasoning, "reasoning", false, "it can think before it answers")
 	return flags

@@ -34,8 +34,8 @@ func TestWritesTheCatalogsOwnEntry(t *testing.T) {
 	if err := errors.Join(err, json.Unmarshal(text, &got)); err != nil {
 		t.Fatal(err)
 	}
-	got.GGUFRepo, got.Ollama, got.OllamaTags = want.GGUFRepo, want.Ollama, want.OllamaTags
-	got.Files, got.OtherFiles, got.Quality = want.Files, want.OtherFiles, want.Quality
+	got.GGUFRepo, got.Ollama, got.Downloads = want.GGUFRepo, want.Ollama, want.Downloads
+	got.Traits, got.Architecture, got.Quality = want.Traits, want.Architecture, want.Quality
 	if diff := cmp.Diff(want, &got); diff != "" {
 		t.Error(diff)
 	}

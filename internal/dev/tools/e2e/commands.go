@@ -28,7 +28,7 @@ var forecasts = []string{
 }
 
 var (
-	llamaDownload  = regexp.MustCompile(`-hf \S+`)
+	llamaDownload  = regexp.MustCompile(`-hf \S+( -hff \S+)?`)
 	ollamaDownload = regexp.MustCompile(`'FROM [^"'][^']*'`)
 )
 
@@ -39,7 +39,7 @@ func (l lab) checkCommands(ctx context.Context) (all error) {
 		switch {
 		case err == nil:
 			fmt.Println("accepted:", line)
-		case strings.Contains(err.Error(), "main_gpu: 0 (available devices: 0)"):
+		case strings.Contains(line, "-dev ") && strings.Contains(err.Error(), `handling argument "-dev"`):
 			fmt.Println("parsed, but loads only on a GPU:", line)
 		default:
 			all = errors.Join(all, err)
@@ -69,7 +69,7 @@ func (l lab) checkCommand(ctx context.Context, forecast string) (line string, er
 	line = ollamaDownload.ReplaceAllLiteralString(line, shellescape.Quote("FROM "+file))
 	// With no input, `ollama run` loads the model and ends.
 	script := func() error {
-		_, err := s.run(ctx, "bash", "-c", `trap 'for job in $(jobs -p); do kill $job; done; wait' EXIT; `+line)
+		_, err := s.run(ctx, "bash", "-c", s.onOwnPort(line))
 		return err
 	}
 	switch {

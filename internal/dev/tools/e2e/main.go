@@ -38,7 +38,7 @@ func (l lab) path(m model) string { return filepath.Join(l.dir, m.name+".gguf") 
 
 func main() {
 	flag.Usage = func() {
-		log.Print("e2e [ollama] [llama.cpp] [commands] [capacity] [record]; the default is all but record")
+		log.Print("e2e [ollama] [llama.cpp] [commands] [plans] [hub] [capacity] [record]; the default is all but record")
 	}
 	flag.Parse()
 	if err := run(flag.Args()); err != nil {
@@ -59,9 +59,12 @@ func run(wanted []string) (err error) {
 		return err
 	}
 	if len(wanted) == 0 {
-		wanted = []string{"ollama", "llama.cpp", "commands", "capacity"}
+		wanted = []string{"ollama", "llama.cpp", "commands", "plans", "hub", "capacity"}
 	}
-	parts := map[string]func(context.Context) error{"ollama": l.calibrateOllama, "llama.cpp": l.calibrateLlama, "commands": l.checkCommands, "capacity": l.checkCapacity, "record": l.record}
+	parts := map[string]func(context.Context) error{
+		"ollama": l.calibrateOllama, "llama.cpp": l.calibrateLlama, "commands": l.checkCommands,
+		"plans": l.checkPlans, "hub": l.checkHub, "capacity": l.checkCapacity, "record": l.record,
+	}
 	if slices.ContainsFunc(wanted, func(name string) bool { return parts[name] == nil }) {
 		flag.Usage()
 		return errors.New("no such part")

@@ -87,7 +87,7 @@ func newSubject(dir, id, architecture string) (*subject, error) {
 		return nil, err
 	}
 	computed := *model
-	computed.Files, computed.OtherFiles = nil, nil
+	computed.Downloads = nil
 	source := computed
 	source.ExpertEncoding = "" // the quantizer starts from 16 bits
 	s := &subject{&computed, architecture, filepath.Join(dir, "model.gguf")}
