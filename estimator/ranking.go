@@ -77,11 +77,15 @@ func (j *job) entry(every bool) Entry {
 func (j *job) defaultQuant() *catalog.Quant {
 	entry := j.entry(j.options.FileSize > 0)
 	if size := j.options.FileSize; size > 0 {
+		const publishersDiffer = 0.05 // so a staple of about that size is the likelier file
 		distance := func(s Summary) float64 {
 			if s.Quant.Format != entry.Best.Quant.Format {
 				return math.Inf(1)
 			}
-			return math.Abs(float64(s.File - size))
+			if s.Quant.Staple() {
+				return math.Abs(float64(s.File - size))
+			}
+			return math.Abs(float64(s.File-size)) + publishersDiffer*float64(size)
 		}
 		return slices.MinFunc(entry.All, func(a, b Summary) int { return cmp.Compare(distance(a), distance(b)) }).Quant
 	}
@@ -99,7 +103,7 @@ const (
 	offloadPoints = 2
 	// crampedPoints is for leaving no RAM to spare; leaving roomyShare costs nothing.
 	crampedPoints, roomyShare = 8, 0.25
-	// surePoints is for each of a staple, a tag and a known name, and installedPoints for needing no download.
+	// surePoints is for each of a staple, a tag, a known name and (thrice) a known size, and installedPoints for needing no download.
 	surePoints, installedPoints = 0.5, 1.5
 	// downloadPoints is for each doubling of the bits.
 	downloadPoints = 1
@@ -117,6 +121,9 @@ func fileBonus(f *file) float64 {
 		bonus += surePoints
 	case d != nil && d.File == "" && f.quant.Format == catalog.GGUF:
 		bonus -= surePoints
+	}
+	if d := f.download; d != nil && d.Size == 0 {
+		bonus -= 3 * surePoints
 	}
 	if !f.quant.Staple() {
 		bonus -= surePoints

@@ -85,7 +85,7 @@ func (p *program) compare(f compareFlags, args []string) (*compare.Comparison, e
 		r.Entrants = append(r.Entrants, compare.Entrant{Settings: s, Color: len(r.Entrants)})
 	}
 	var err error
-	r.Subjects, err = p.subjects(f.host, args)
+	r.Subjects, err = p.subjects(f.shared, args)
 	if err != nil {
 		return nil, err
 	}

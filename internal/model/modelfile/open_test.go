@@ -181,7 +181,7 @@ func TestFromGGUFStopsAtTheHeaderAndNamesItsRepository(t *testing.T) {
 	if at := must(file.Seek(0, io.SeekCurrent)); at > 128<<10 || model.Source.SameAs != "Qwen/Qwen3-0.6B" {
 		t.Errorf("read %d bytes, and found %q", at, model.Source.SameAs)
 	}
-	model.SetDownloads([]catalog.Download{{Quant: "Q8_0", Repo: "someone/x", Size: 640e6}, {Quant: "Q4_K_M", Repo: "someone/x", File: part.Name, Size: part.Size}})
+	model.SetDownloads([]catalog.Download{{Quant: "Q8_0", Repo: "someone/x", Size: 640e6}, {Quant: "Q4_K_M", Repo: "someone/x", File: part.Name, Size: catalog.Bytes(part.Size)}})
 	for quant, want := range map[string]string{"Q4_K_M": "-hf someone/x -hff sub/Qwen3-0.6B-Q4_K_M.gguf", "Q8_0": "-hf someone/x:Q8_0", "Q6_K": "-m '<GGUF file"} {
 		if line := runtimes.Command(forecast(model, settings.Settings{Quant: quant})).Line; !strings.Contains(line, want) {
 			t.Errorf("%s lacks %s", line, want)

@@ -132,6 +132,7 @@ func latentKeys(m *metadata, model *catalog.Model) {
 	keys := shapeOf(model, "attn_k_b")
 	rotated := shapeOf(model, "attn_kv_a_mqa").Rows - keys.Rows
 	m.number("rope.dimension_count", rotated)
+	m.float("expert_weights_scale", 1)
 	m.number("attention.q_lora_rank", shapeOf(model, "attn_q_a").Rows)
 	m.number("attention.kv_lora_rank", keys.Rows)
 	m.number("attention.key_length_mla", keys.Width+rotated)

@@ -30,6 +30,8 @@ func serverSettings(l runtime.Launch) environment {
 	}
 	env.set(o.Parallel > 1, "OLLAMA_NUM_PARALLEL", strconv.Itoa(o.Parallel))
 	env.set(o.NoFlashAttention, "OLLAMA_FLASH_ATTENTION", "0")
+	// Without this, Ollama 0.24 keeps a 16-bit cache for most architectures.
+	env.set(!o.NoFlashAttention && o.CacheType != estimator.CacheF16, "OLLAMA_FLASH_ATTENTION", "1")
 	env.set(o.CacheType != estimator.CacheF16, "OLLAMA_KV_CACHE_TYPE", string(o.CacheType))
 	if len(l.Memory.Cards) > 0 {
 		env.pinCards(l)

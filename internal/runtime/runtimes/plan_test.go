@@ -57,7 +57,7 @@ func TestCommandCarriesTheSettings(t *testing.T) {
 		{
 			"llama3.1:8b",
 			typed{GPU: "4090", Runtime: "ollama", Parallel: "2", KVType: "q8_0"},
-			[]string{"OLLAMA_NUM_PARALLEL=2 OLLAMA_KV_CACHE_TYPE=q8_0", "ollama serve", "'FROM llama3.1:8b-instruct-q4_K_M'", "'PARAMETER num_ctx 8192'", "ollama run tokcast-llama-3.1-8b-q4_k_m"},
+			[]string{"OLLAMA_NUM_PARALLEL=2 OLLAMA_FLASH_ATTENTION=1 OLLAMA_KV_CACHE_TYPE=q8_0", "ollama serve", "'FROM llama3.1:8b-instruct-q4_K_M'", "'PARAMETER num_ctx 8192'", "ollama run tokcast-llama-3.1-8b-q4_k_m"},
 		},
 		{"llama3.1:8b", typed{GPU: "4090", Runtime: "ollama"}, []string{"!serve", "num_batch 1024", "num_gpu 999"}},
 		{"qwen3:32b", typed{GPU: "3090", Runtime: "ollama"}, []string{"FROM qwen3:32b-q4_K_M", "num_batch 512"}},

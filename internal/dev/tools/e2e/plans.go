@@ -36,7 +36,9 @@ var kinds = []struct {
 type loaded struct {
 	context, slots, gpuLayers int
 	cacheType                 string
-	cache, all                float64
+	weights, cache, compute   float64
+	// former marks an Ollama before 0.30, which did not run llama-server. Forecasts are for later ones.
+	former bool
 }
 
 // checkPlans carries out each kind's printed command, and holds the runtime's log against the estimate.
@@ -49,7 +51,7 @@ func (l lab) checkPlans(ctx context.Context) (all error) {
 			return err
 		}
 		for _, runtime := range []string{"llama.cpp", "ollama"} {
-			if err := l.checkPlan(ctx, kind.name, path, runtime); err != nil {
+			if err := l.checkPlan(ctx, kind.model, path, runtime); err != nil {
 				all = errors.Join(all, fmt.Errorf("%s under %s: %w", kind.name, runtime, err))
 			}
 		}
@@ -58,7 +60,7 @@ func (l lab) checkPlans(ctx context.Context) (all error) {
 	return all
 }
 
-func (l lab) checkPlan(ctx context.Context, name, path, runtime string) error {
+func (l lab) checkPlan(ctx context.Context, kind model, path, runtime string) error {
 	s, err := l.newSite()
 	if err != nil {
 		return err
@@ -72,18 +74,27 @@ func (l lab) checkPlan(ctx context.Context, name, path, runtime string) error {
 		return err
 	}
 	log, err := s.load(ctx, x.Command)
+	if err != nil && strings.Contains(log, "missing tensor") {
+		fmt.Printf("%-15s %-10s is too old for the file\n", kind.name, runtime)
+		return nil
+	}
 	if err != nil {
 		return err
 	}
 	host, got := x.Memory.Host, readLog(log)
 	mib := func(b catalog.Bytes) float64 { return float64(b) / float64(catalog.MiB) }
-	want := loaded{x.Context, x.Workload.Parallel, x.Placement.GPULayers, string(x.Placement.KVType), mib(host.KV + host.State), mib(host.Weights + host.KV + host.State + host.Compute)}
-	fmt.Printf("%-15s %-10s context %d %d, slots %d %d, GPU layers %d %d, %s %s, cache %.0f %.0f, in all %.0f %.0f\n", name, runtime,
-		got.context, want.context, got.slots, want.slots, got.gpuLayers, want.gpuLayers, got.cacheType, want.cacheType, got.cache, want.cache, got.all, want.all)
-	const margin = 256 // the least that a choice of ours leaves
-	if got.context != want.context || got.slots != want.slots || got.gpuLayers != want.gpuLayers || got.cacheType != want.cacheType ||
-		math.Abs(got.cache-want.cache) > 0.1*want.cache+1 || math.Abs(got.all-want.all) > margin {
-		return errors.New("it loaded otherwise than the estimate says")
+	want := loaded{x.Context, x.Workload.Parallel, x.Placement.GPULayers, string(x.Placement.KVType), mib(host.Weights), mib(host.KV + host.State), mib(host.Compute), got.former}
+	fmt.Printf("%-15s %-10s context %d %d, slots %d %d, GPU layers %d %d, %s %s, weights %.0f %.0f, cache %.0f %.0f, compute %.0f %.0f%s\n", kind.name, runtime,
+		got.context, want.context, got.slots, want.slots, got.gpuLayers, want.gpuLayers, got.cacheType, want.cacheType,
+		got.weights, want.weights, got.cache, want.cache, got.compute, want.compute, map[bool]string{true: " (before 0.30)"}[got.former])
+	if got.context != want.context || got.slots != want.slots || got.gpuLayers != want.gpuLayers || (got.cacheType != want.cacheType && !got.former) {
+		return errors.New("its settings differ from the estimate's")
+	}
+	// Builds before mid-2026 keep the logits of a whole micro-batch, which today's do not.
+	logits := mib(catalog.Bytes(4 * x.Placement.UBatch * catalog.ModelWithID(kind.id).Vocab))
+	near := func(a, b float64) bool { return math.Abs(a-b) <= 0.02*b+1 }
+	if !got.former && (!near(got.weights, want.weights) || !near(got.cache, want.cache) || got.compute > want.compute+logits) {
+		return errors.New("its memory differs from the estimate's")
 	}
 	return nil
 }
@@ -100,7 +111,6 @@ func (s site) load(ctx context.Context, line string) (string, error) {
 		_, err = s.run(ctx, "bash", "-c", strings.Replace(s.onOwnPort(line), "/dev/null", logFile, 1))
 	}
 	log, readErr := os.ReadFile(logFile)
-	_ = os.WriteFile("/tmp/last-"+line[1:4]+fmt.Sprint(len(log)), log, 0o600) // DEBUG
 	return string(log), errors.Join(err, readErr)
 }
 
@@ -131,14 +141,15 @@ func readLog(log string) (got loaded) {
 	}
 	got = loaded{
 		context: number(`(?:n_ctx += |KvSize:)(\d+)`), slots: number(`(?:n_seq_max += |Parallel:)(\d+)`),
-		gpuLayers: number(`offloaded (\d+)/`), cacheType: last(`(?:K \(|KvCacheType:)(\w+)`),
+		gpuLayers: number(`offloaded (\d+)/`), cacheType: last(`(?:K \(|KvCacheType:)(\w+)`), former: strings.Contains(log, "msg=load request="),
 	}
 	if start := strings.LastIndex(log, "load_tensors: loading model tensors"); start >= 0 {
 		log = log[start:]
 		got.cache = sum(`(?:KV|RS) buffer size = +`)
-		got.all = got.cache + sum(`(?:model|compute) buffer size = +`)
+		got.weights, got.compute = sum(`model buffer size = +`), sum(`compute buffer size = +`)
 		return got
 	}
-	got.cache, got.all = sum(`msg="kv cache" device=CPU size="`), sum(`msg="total memory" size="`)
+	part := func(name string) float64 { return sum(`msg="` + name + `" device=CPU size="`) }
+	got.weights, got.cache, got.compute = part("model weights"), part("kv cache"), part("compute graph")
 	return got
 }

@@ -29,9 +29,10 @@ var unusable = regexp.MustCompile(`forks|patched|open pull request`)
 
 // leftOut says why a publisher's or a repository's files are not offered.
 var leftOut = map[string]string{
-	"ubergarm":                    "they are made for the fork ik_llama.cpp",
-	"unsloth/GLM-5.3-Flash-GGUF":  "its early files name another architecture than llama.cpp's",
-	"unsloth/Inkling-2-Mini-GGUF": "its top-level files need Unsloth's fork",
+	"RecursiveSI/flint-nvfp4-gguf": "it is for NVIDIA's GPUs alone",
+	"ubergarm":                     "they are made for the fork ik_llama.cpp",
+	"unsloth/GLM-5.3-Flash-GGUF":   "its early files name another architecture than llama.cpp's",
+	"unsloth/Inkling-2-Mini-GGUF":  "its top-level files need Unsloth's fork",
 }
 
 func owner(repo string) string { return path.Dir(repo) }
