@@ -77,19 +77,31 @@ func (j *job) entry(every bool) Entry {
 func (j *job) defaultQuant() *catalog.Quant {
 	entry := j.entry(j.options.FileSize > 0)
 	if size := j.options.FileSize; size > 0 {
-		const publishersDiffer = 0.05 // so a staple of about that size is the likelier file
 		distance := func(s Summary) float64 {
 			if s.Quant.Format != entry.Best.Quant.Format {
 				return math.Inf(1)
 			}
-			if s.Quant.Staple() {
-				return math.Abs(float64(s.File - size))
-			}
-			return math.Abs(float64(s.File-size)) + publishersDiffer*float64(size)
+			return j.sizeGap(&s, size)
 		}
 		return slices.MinFunc(entry.All, func(a, b Summary) int { return cmp.Compare(distance(a), distance(b)) }).Quant
 	}
 	return entry.Best.Quant
+}
+
+// sizeGap is how far a size is from any publisher's file of a quantization, as a share. Published
+// sizes are rounded, so the kind that most people download wins a near tie.
+func (j *job) sizeGap(s *Summary, size catalog.Bytes) float64 {
+	const nearTie = 0.01
+	gap := math.Abs(float64(s.File - size))
+	for _, d := range j.model.Downloads {
+		if d.Quant == s.Quant.Name && d.Tag == "" {
+			gap = min(gap, math.Abs(float64(d.Size-size)))
+		}
+	}
+	if s.Quant.Kind != s.Quant.Format.Usual().Name {
+		return gap/float64(size) + nearTie
+	}
+	return gap / float64(size)
 }
 
 // What a choice weighs beside quality, in rating points. They are judgements.

@@ -12,6 +12,7 @@ import (
 	"tokcast/estimator"
 	"tokcast/internal/base/store"
 	"tokcast/internal/forecast/settings"
+	"tokcast/internal/model/modelfile"
 	"tokcast/internal/runtime"
 )
 
@@ -36,9 +37,9 @@ type Run struct {
 type Subject struct {
 	Model *catalog.Model `json:"-"`
 	// Listed is its id in the catalog. Any other model is kept as a Copy, which outlives its file.
-	Listed string         `json:"listed,omitempty"`
-	Copy   *catalog.Model `json:"model,omitempty"`
-	Quant  string         `json:"quant"`
+	Listed string            `json:"listed,omitempty"`
+	Copy   *modelfile.Stored `json:"model,omitempty"`
+	Quant  string            `json:"quant"`
 	// FileSize is 0 where the model's own sizes hold.
 	FileSize catalog.Bytes `json:"file_size,omitempty"`
 	// Assumed says what had to be taken on trust in naming it.
@@ -68,8 +69,12 @@ func (r *Run) restore() error {
 	if err := r.Timing.Check(); err != nil || s == nil {
 		return err
 	}
-	if s.Model = s.Copy; s.Copy != nil {
-		return s.Copy.Validate()
+	s.Model = (*catalog.Model)(s.Copy)
+	if s.Model != nil && s.Model.Source != nil {
+		return modelfile.Restore(s.Model)
+	}
+	if s.Model != nil {
+		return s.Model.Validate()
 	}
 	if s.Model = listed(s.Listed); s.Model == nil {
 		r.Subject = nil // the catalog has dropped it, and it can be named again

@@ -85,7 +85,7 @@ func newSubject(model *catalog.Model, quant string) *Subject {
 	if listed(model.ID) == model {
 		return &Subject{Model: model, Listed: model.ID, Quant: quant}
 	}
-	return &Subject{Model: model, Copy: model, Quant: quant}
+	return &Subject{Model: model, Copy: (*modelfile.Stored)(model), Quant: quant}
 }
 
 // listed is the catalog's model with exactly that id, or nil.

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -125,4 +127,17 @@ func FuzzStoredModels(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestFormat1KeepsARepositorysFiles(t *testing.T) {
+	text := strings.Replace(string(format1(t)), `"source": {`,
+		`"gguf_repo": "me/Tiny", "files": {"Q8_0": 350000, "Q4_0": 200000}, "other_files": {}, "ollama_tags": {}, "source": {`, 1)
+	d, err := format.Decode(strings.NewReader(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []catalog.Download{{Quant: "Q4_0", Repo: "me/Tiny", Size: 200000}, {Quant: "Q8_0", Repo: "me/Tiny", File: "tiny-Q8_0.gguf", Size: 350000}}
+	if got := d.Models[0].Downloads; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
+	}
 }
