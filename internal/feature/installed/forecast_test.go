@@ -46,7 +46,7 @@ func TestForecastUsesTheRuntimeThatHasIt(t *testing.T) {
 	}{
 		{ollama, settings.Settings{}, "'FROM qwen3:8b'"},
 		{ollama, settings.Settings{Runtime: "llama.cpp"}, "llama-server -m " + shellescape.Quote(ollama.Sources[0].Path)},
-		{mlx, settings.Settings{GPU: "M4 Max 40-core"}, "mlx_lm.server --model " + shellescape.Quote(mlx.Sources[0].Path) + " --max-kv-size"},
+		{mlx, settings.Settings{GPU: "M4 Max 40-core"}, "mlx_lm.server --model " + shellescape.Quote(mlx.Sources[0].Path) + " --max-tokens"},
 	} {
 		if f := forecaster(c.s).Forecast(c.it); !strings.Contains(f.Command.Line, c.want) || f.Estimate.File != c.it.Size || f.Command.Incomplete || strings.Contains(fmt.Sprint(f.Command.Notes), "<") {
 			t.Errorf("got %+v, want %s", f.Command, c.want)
