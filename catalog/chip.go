@@ -16,9 +16,7 @@ func readChip(r row) *Part {
 	if strings.Contains(r.Text("assumed"), "ram") {
 		part.RAM.Type.Origin, part.RAM.Speed.Origin, part.RAM.Bus.Origin = Assumed, Assumed, Assumed
 	}
-	for size := range strings.FieldsSeq(r.Text("gib")) {
-		part.RAMSizes = append(part.RAMSizes, Bytes(must(strconv.Atoi(size)))*GiB)
-	}
+	part.RAMSizes = readSizes(r.Text("gib"))
 	if r.Text("vector") != "" {
 		part.CPU = &CPU{
 			Name: part.Name, Cores: lookedUp(int(r.Number("cores"))).Or(From(Assumed, 8)),
@@ -29,8 +27,16 @@ func readChip(r row) *Part {
 	return part
 }
 
+func readSizes(cell string) (sizes []Bytes) {
+	for size := range strings.FieldsSeq(cell) {
+		sizes = append(sizes, Bytes(must(strconv.Atoi(size)))*GiB)
+	}
+	return sizes
+}
+
 // WithParts returns the machine with these GPUs in place of its own. A unified
-// chip brings its CPU and its RAM, in the largest size sold.
+// chip brings its CPU and its RAM: Apple's in its base size, and another's in the
+// largest, which is the one that people buy for models.
 func (m Machine) WithParts(parts ...*Part) Machine {
 	m = m.Clone()
 	m.GPUs = nil
@@ -42,6 +48,9 @@ func (m Machine) WithParts(parts ...*Part) Machine {
 		size := From(Assumed, m.RAM.Size.Value)
 		if len(part.RAMSizes) > 0 {
 			size.Value = slices.Max(part.RAMSizes)
+		}
+		if part.Maker() == "Apple" {
+			size.Value = part.RAMSizes[0]
 		}
 		m.RAM, m.RAM.Size = part.RAM, size
 		if part.CPU != nil {
@@ -72,16 +81,20 @@ func (s *System) Machine() Machine {
 func Systems() []*System { return allSystems() }
 
 var allSystems = sync.OnceValue(func() []*System {
-	parts := Parts()
 	return readTable("systems.csv", func(r row) *System {
-		chip := parts[slices.IndexFunc(parts, func(p *Part) bool { return p.Name == r.Text("chip") })]
-		return &System{r.Text("name"), chip, GiB.Times(r.Number("gib")), Dollars(r.Number("usd")), r.Text("priced")}
+		return &System{r.Text("name"), partCalled(r.Text("chip")), GiB.Times(r.Number("gib")), Dollars(r.Number("usd")), r.Text("priced")}
 	})
 })
 
 // FindSystem finds a whole computer by name. Where none or several match, the
 // error lists the candidates.
-func FindSystem(name string) (*System, error) { return systemIndex().Find(name) }
+func FindSystem(name string) (*System, error) {
+	admits := madeBy(name)
+	if system, err := systemIndex().Find(name); err != nil || admits(system.Chip.Maker()) {
+		return system, err
+	}
+	return nil, &names.Error{Kind: "machine", Name: name, Candidates: systemIndex().Nearest(name)}
+}
 
 var systemIndex = sync.OnceValue(func() *names.Index[*System] {
 	index := names.New[*System]("machine", hardwareRules())

@@ -1,10 +1,13 @@
 package catalog
 
 import (
-	"regexp"
+	"cmp"
+	_ "embed"
+	"fmt"
+	"strings"
 	"sync"
 
-	"tokcast/internal/base/names"
+	"tokcast/internal/base/csvrows"
 )
 
 // CPU is a processor.
@@ -17,65 +20,125 @@ type CPU struct {
 	Clock Figure[MHz] `json:"clock_mhz"`
 	// Vector names its vector instructions, as a Generation.
 	Vector Figure[string] `json:"vector"`
+	// Sockets counts the CPUs of a machine that has several, and is otherwise 0. The
+	// cores are those of all of them, and so is the RAM's bus.
+	Sockets int `json:"sockets,omitzero"`
+}
+
+// Guessed reports whether the figures are assumed of a CPU that the catalog lacks.
+func (c CPU) Guessed() bool {
+	return c.Cores.Origin == Assumed && c.Vector.Origin == Assumed && c.Name != Typical().CPU.Name && c.Name != TypicalLaptop().CPU.Name
 }
 
 // Processor is a CPU in the catalog.
 type Processor struct {
 	CPU
-	Kind Kind
-	// RAM is what it is assumed to have: the newest standard kind that it
-	// supports, on all its channels.
+	Kind    Kind
+	Threads Figure[int]
+	// Power is its rated power, and MaxPower the most that it may draw for a while.
+	Power, MaxPower Figure[Watts]
+	// RAM is what it usually comes with, on all its channels. All of it is assumed.
 	RAM RAM
+
+	igpu      string
+	oneSocket bool
+}
+
+// IGPU is its integrated GPU, or nil where it has none that the catalog lists.
+func (p *Processor) IGPU() *Part {
+	if p.igpu == "" {
+		return nil
+	}
+	return partCalled(p.igpu)
+}
+
+// InSockets gives a machine's worth of this CPU: the cores, channels and RAM of them
+// all. It gives nil for a CPU that works only alone.
+func (p *Processor) InSockets(sockets int) *Processor {
+	if p.oneSocket {
+		return nil
+	}
+	all := *p
+	all.Name, all.Sockets = fmt.Sprintf("%dx %s", sockets, p.Name), sockets
+	all.Cores.Value *= sockets
+	all.EfficiencyCores.Value *= sockets
+	all.RAM.Bus.Value *= sockets
+	all.RAM.Size.Value *= Bytes(sockets)
+	return &all
+}
+
+//go:embed data/cpus.csv
+var processorTable string
+
+// The table is large, so a row is parsed only when it is needed.
+var (
+	processorLines = sync.OnceValue(func() []csvrows.Line { return csvrows.Lines(processorTable) })
+	processorsRead sync.Map
+)
+
+func processorAt(line int) *Processor {
+	p, found := processorsRead.Load(line)
+	if !found {
+		p, _ = processorsRead.LoadOrStore(line, readProcessor(processorLines()[line].Row()))
+	}
+	return p.(*Processor)
 }
 
 // Processors lists the catalog's CPUs.
-func Processors() []*Processor { return allProcessors() }
+func Processors() []*Processor {
+	all := make([]*Processor, len(processorLines()))
+	for i := range all {
+		all[i] = processorAt(i)
+	}
+	return all
+}
 
-var allProcessors = sync.OnceValue(func() []*Processor {
-	return readTable("cpus.csv", func(r row) *Processor {
-		return &Processor{
-			CPU: CPU{
-				Name: r.Text("name"), Cores: From(LookedUp, int(r.Number("cores"))),
-				EfficiencyCores: From(LookedUp, int(r.Number("efficiency_cores"))),
-				Clock:           sustainedClock(r.Number("base_mhz"), r.Number("boost_mhz")), Vector: lookedUp(r.Text("vector")),
-			},
-			Kind: Kind(r.Text("kind")),
-			RAM:  RAM{Type: From(Assumed, r.Text("ram")), Speed: From(Assumed, int(r.Number("mts"))), Bus: From(Assumed, int(r.Number("bits")))},
-		}
-	})
-})
+// oneSocketServer matches the server CPUs that have no link to a second one.
+var oneSocketServer = lazyRegexp(`EPYC ([48]|\w+P)|Xeon E3?-`)
+
+func readProcessor(r row) *Processor {
+	name, kind := r.Text("name"), Kind(r.Text("kind"))
+	p := &Processor{
+		CPU: CPU{
+			Name: name, Cores: From(LookedUp, int(r.Number("cores"))), EfficiencyCores: From(LookedUp, int(r.Number("efficiency_cores"))),
+			Clock: sustainedClock(r.Number("base_mhz"), r.Number("boost_mhz")), Vector: lookedUp(r.Text("vector")),
+		},
+		Kind: kind, Threads: lookedUp(int(r.Number("threads"))), RAM: usualRAM(r, kind),
+		Power: lookedUp(Watts(r.Number("watts"))), MaxPower: lookedUp(Watts(r.Number("max_watts"))),
+		igpu: r.Text("igpu"), oneSocket: kind != Server || oneSocketServer().MatchString(name),
+	}
+	p.RAM.Size.Value = cmp.Or(GiB.Times(r.Number("gib")), p.RAM.Size.Value)
+	return p
+}
+
+// usualRAM assumes a size from the sort of computer and the age of its memory.
+func usualRAM(r row, kind Kind) RAM {
+	ram := RAM{Type: From(Assumed, r.Text("ram")), Speed: From(Assumed, int(r.Number("mts"))), Bus: From(Assumed, int(r.Number("bits")))}
+	size, old := Typical().RAM.Size.Value, strings.ContainsAny(ram.Type.Value, "23")
+	switch channels := Bytes(ram.Bus.Value / 64); {
+	case kind == Laptop && old:
+		size = 8 * GiB
+	case kind == Laptop:
+		size = TypicalLaptop().RAM.Size.Value
+	case channels > 2:
+		size = channels * 16 * GiB
+	case old:
+		size = 16 * GiB
+	case ram.Type.Value == "DDR4":
+		size = 32 * GiB
+	}
+	ram.Size = From(Assumed, size)
+	return ram
+}
 
 // sustainedClock lies midway between base and boost, since all cores under
 // vector load reach neither.
 func sustainedClock(base, boost float64) Figure[MHz] {
 	switch {
 	case boost == 0:
-		return From[MHz](Assumed, 3500)
+		return From(Assumed, MHz(cmp.Or(base, 3500)))
 	case base == 0:
 		return From(Assumed, MHz(0.75*boost))
 	}
 	return From(LookedUp, MHz(base+boost)/2)
 }
-
-// FindProcessor finds a CPU by its name or its brand string. Where none or
-// several match, the error lists the candidates.
-func FindProcessor(name string) (*Processor, error) {
-	return processorIndex().Find(brandNoise().ReplaceAllString(name, " "))
-}
-
-// brandNoise matches what a brand string says beside the name, as in "13th Gen
-// Intel(R) Core(TM) i7-13700H" or "AMD Ryzen 7 7840U w/ Radeon 780M Graphics".
-var brandNoise = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\d+th gen\b|@.*|\b(w/|with )\s*radeon.*|\b(\d+|six|eight|twelve|sixteen)-cores?\b|\bmodel b\b|\brev [\d.]+`)
-})
-
-var processorIndex = sync.OnceValue(func() *names.Index[*Processor] {
-	optional := regexp.MustCompile(`^(core|ryzen|xeon|epyc|threadripper|ultra|ai|gold|platinum|raspberry|i?[3579])$`)
-	index := names.New[*Processor]("CPU", names.Rules{
-		Noise: []string{"intel", "amd", "cpu", "processor"}, Optional: optional.MatchString, Strict: true,
-	})
-	for _, p := range Processors() {
-		index.Add(p, p.Name)
-	}
-	return index
-})

@@ -1,12 +1,9 @@
 package catalog
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
-
-	"tokcast/internal/base/names"
 )
 
 // Kind is the sort of computer that a part is made for.
@@ -69,6 +66,14 @@ type Part struct {
 	alias    string
 }
 
+// Maker is known even of a part whose generation has no vendor.
+func (p *Part) Maker() string { return makerOf(p.Name) }
+
+// partCalled is the part that another table names.
+func partCalled(name string) *Part {
+	return Parts()[slices.IndexFunc(Parts(), func(p *Part) bool { return p.Name == name })]
+}
+
 // Parts lists the catalog's cards, then its unified chips.
 func Parts() []*Part { return allParts() }
 
@@ -112,56 +117,6 @@ func LinkBandwidth(generation, lanes int) Bandwidth {
 	perLane := []Bandwidth{0, 0.25, 0.5, 0.985, 1.969, 3.938, 7.563}
 	return perLane[min(max(generation, 0), len(perLane)-1)] * Bandwidth(lanes)
 }
-
-// FindPart finds a card or chip by a name that people or drivers use. Where none
-// or several match, the error lists the candidates.
-func FindPart(name string) (*Part, error) {
-	parts, _ := matchParts(name)
-	if genuine := slices.DeleteFunc(parts, func(p *Part) bool { return p.Aftermarket }); len(genuine) == 1 {
-		return genuine[0], nil
-	}
-	return partIndex().Find(name)
-}
-
-// PartsNamed lists the parts that have exactly this name but for their memory
-// size, core count or board: what a driver's name leaves open.
-func PartsNamed(name string) []*Part {
-	if parts, whole := matchParts(name); whole {
-		return parts
-	}
-	return nil
-}
-
-// matchParts reads Max-Q as the laptop part, unless a card has it in its name.
-func matchParts(name string) (parts []*Part, whole bool) {
-	parts, whole = partIndex().Matches(name)
-	if len(parts) > 0 {
-		return parts, whole
-	}
-	asLaptop := strings.NewReplacer("max-q", " laptop ", "max q", " laptop ", "maxq", " laptop ")
-	return partIndex().Matches(asLaptop.Replace(strings.ToLower(name)))
-}
-
-// hardwareRules suit the names of GPUs, chips and systems.
-func hardwareRules() names.Rules {
-	optional := regexp.MustCompile(`^(\d+(gb|core|sm)|rtx|gtx|rx|arc|ryzen|ai|tesla|quadro|instinct|jetson|snapdragon|blackwell)$`)
-	return names.Rules{
-		Noise: []string{
-			"nvidia", "geforce", "amd", "ati", "radeon", "intel", "apple", "qualcomm", "graphics", "gpu",
-			"generation", "edition", "workstation", "with", "design",
-		},
-		Synonyms: map[string]string{"mobile": "laptop", "notebook": "laptop"},
-		Optional: optional.MatchString,
-	}
-}
-
-var partIndex = sync.OnceValue(func() *names.Index[*Part] {
-	index := names.New[*Part]("GPU", hardwareRules())
-	for _, part := range Parts() {
-		index.Add(part, part.Name, strings.Split(part.alias, "; ")...)
-	}
-	return index
-})
 
 // UsualLink assumes PCIe 4.0 x16 of a card whose link is unknown. An integrated GPU has none.
 func (g GPU) UsualLink() Figure[Bandwidth] {

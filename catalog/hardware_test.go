@@ -25,6 +25,14 @@ func TestEveryProcessorAndSystemIsFound(t *testing.T) {
 			t.Errorf("%s has no cores, or does not find itself: %v", p.Name, err)
 		}
 	}
+	for _, p := range Processors() {
+		if igpu := p.IGPU(); igpu != nil && (igpu.Maker() != makerOf(p.Name) || !igpu.Unified()) {
+			t.Errorf("%s has the %s inside", p.Name, igpu.Name)
+		}
+		if p.RAM.Peak().Value <= 0 || p.RAM.Size.Value <= 0 || len(GenerationNamed(p.Vector.Value).Backends) == 0 {
+			t.Errorf("%s lacks its RAM or its instructions", p.Name)
+		}
+	}
 	for _, s := range Systems() {
 		if got, err := FindSystem(s.Name); got != s || s.Price <= 0 || s.Machine().RAM.Size.Value != s.RAM {
 			t.Errorf("%s lacks its price or RAM, or does not find itself: %v", s.Name, err)
@@ -39,6 +47,15 @@ func TestPartNamesOfPeopleAndDrivers(t *testing.T) {
 		"2080 ti":                            "NVIDIA RTX 2080 Ti 11GB", // not the rebuilt one
 		"rtx 4060 ti 16gb":                   "NVIDIA RTX 4060 Ti 16GB",
 		"RTX4060Ti 16 GB":                    "NVIDIA RTX 4060 Ti 16GB",
+		"4070s":                              "NVIDIA RTX 4070 Super 12GB",
+		"3090s":                              "NVIDIA RTX 3090 24GB",
+		"3060m":                              "NVIDIA RTX 3060 Laptop 6GB",
+		"rx 6950":                            "AMD RX 6950 XT 16GB",
+		"840m":                               "AMD Radeon 840M",
+		"intel a40":                          "Intel Arc Pro A40 6GB",
+		"EVGA 3080 FTW3 Ultra 10G":           "NVIDIA RTX 3080 10GB",
+		"Sapphire Nitro+ RX 7900 XTX":        "AMD RX 7900 XTX 24GB",
+		"GA104 [GeForce RTX 3070] (rev a1)":  "NVIDIA RTX 3070 8GB",
 		"7900xtx":                            "AMD RX 7900 XTX 24GB",
 		"M4 Max 40-core":                     "Apple M4 Max 40-core",
 		"strix halo":                         "AMD Ryzen AI Max+ 395",
@@ -75,6 +92,11 @@ func TestProcessorBrandStrings(t *testing.T) {
 		"13th Gen Intel(R) Core(TM) i7-13700H":      "Intel Core i7-13700H",
 		"Intel(R) Xeon(R) CPU E5-2680 v4 @ 2.40GHz": "Intel Xeon E5-2680 v4",
 		"Raspberry Pi 5 Model B Rev 1.0":            "Raspberry Pi 5",
+		"intel 7700":                                "Intel Core i7-7700",
+		"R7 5800X3D":                                "AMD Ryzen 7 5800X3D",
+		"ryzen 5600gt":                              "AMD Ryzen 5 5600GT",
+		"threadripper 5975wx":                       "AMD Ryzen Threadripper PRO 5975WX",
+		"dual core i5-4278U 2.6GHz":                 "Intel Core i5-4278U",
 		"9800x3d":                                   "AMD Ryzen 7 9800X3D",
 	} {
 		if got, err := FindProcessor(brand); err != nil || got.Name != want {
@@ -90,8 +112,50 @@ func TestUnclearHardwareNamesGetCandidates(t *testing.T) {
 	wantCandidates(t, err, true, "Apple M4 Max 32-core", "Apple M4 Max 40-core")
 	_, err = FindPart("rtx 6090")
 	wantCandidates(t, err, false, "NVIDIA RTX 5090 32GB")
-	_, err = FindProcessor("Intel Core i5-7600K")
-	wantCandidates(t, err, false, "Intel Core i5-9600K")
+	_, err = FindProcessor("Intel Core i5-3570K")
+	wantCandidates(t, err, false, "Intel Core i5-4670K")
+	_, err = FindProcessor("7700")
+	wantCandidates(t, err, true, "AMD Ryzen 7 7700", "Intel Core i7-7700")
+	_, err = FindPart("GeForce 840M")
+	wantCandidates(t, err, false, "NVIDIA GeForce 940M 2GB")
+	_, err = FindPart("770")
+	wantCandidates(t, err, true, "Intel Arc A770 16GB", "Intel UHD 770")
+	_, err = FindPart("gtx 750")
+	wantCandidates(t, err, false, "NVIDIA GTX 750 Ti 2GB")
+	_, err = DescribeProcessor("Ryzen 5 5800X")
+	wantCandidates(t, err, false, "AMD Ryzen 7 5800X")
+	_, err = DescribeProcessor("ryzn 5600x")
+	wantCandidates(t, err, false, "AMD Ryzen 5 5600X")
 	_, err = FindSystem("framework desktop")
 	wantCandidates(t, err, true, "Framework Desktop 128GB")
+}
+
+func TestTheCommonCardComesFirst(t *testing.T) {
+	for typed, want := range map[string]string{
+		"3060": "NVIDIA RTX 3060 12GB", "1060": "NVIDIA GTX 1060 6GB", "3080": "NVIDIA RTX 3080 10GB", "3050": "NVIDIA RTX 3050 8GB",
+		"rx 580": "AMD RX 580 8GB", "2080 ti": "NVIDIA RTX 2080 Ti 11GB", "5060 ti": "NVIDIA RTX 5060 Ti 16GB",
+	} {
+		if parts, _ := PartsMeant(typed); len(parts) < 2 || parts[0].Name != want {
+			t.Errorf("%q finds %v; want %s before another", typed, parts, want)
+		}
+	}
+}
+
+func TestAProcessorKeepsItsThreadsAndPower(t *testing.T) {
+	p := ProcessorNamed("i5-1245U")
+	if p.Kind != Laptop || p.Threads.Value != 12 || p.Power.Value != 15 || p.MaxPower.Value != 55 {
+		t.Errorf("got %+v", p)
+	}
+}
+
+func TestEveryMacIsFoundInEachOfItsSizes(t *testing.T) {
+	for _, mac := range Macs() {
+		for _, size := range mac.RAMSizes {
+			m := mac.Machine(size)
+			name, _ := ReadMacName(m.Name)
+			if got, err := name.Find(); got != mac || name.RAM != size || m.CPU.EfficiencyCores.Value < 0 {
+				t.Errorf("%s finds %v with %v GiB, and %v", m.Name, got, name.RAM.GiB(), err)
+			}
+		}
+	}
 }

@@ -164,3 +164,25 @@ func Typical() Machine {
 		RAM: RAM{Size: From(Assumed, 64*GiB), Type: From(Assumed, "DDR5"), Speed: From(Assumed, 5600), Bus: From(Assumed, 128)},
 	}
 }
+
+// TypicalLaptop is the typical desktop within a laptop's power and memory.
+func TypicalLaptop() Machine {
+	m := Typical()
+	m.Name, m.CPU.Name, m.CPU.Clock.Value = "Typical laptop", "8-core laptop CPU", 3500
+	m.RAM.Size.Value, m.RAM.Speed.Value = 16*GiB, 4800
+	return m
+}
+
+// CPUWarnings says what is assumed of a CPU that the catalog lacks, or of several
+// CPUs. It goes by the figures alone, so it holds for a machine that was saved.
+func (m *Machine) CPUWarnings() (warnings []string) {
+	if cpu := m.CPU; cpu.Guessed() {
+		warnings = append(warnings, fmt.Sprintf("The CPU %.60q is not in the catalog. It is assumed to have %d cores with %s, and %s, so its speeds have a wide range.",
+			cpu.Name, cpu.Cores.Value+cpu.EfficiencyCores.Value, strings.ToUpper(cpu.Vector.Value), m.RAM.Label()))
+	}
+	if m.CPU.Sockets > 1 {
+		warnings = append(warnings, "A further socket adds RAM and reads prompts faster, but is assumed to write no faster: a model's pages end up with one CPU, "+
+			"and the others reach them over a slow link. llama.cpp's --numa distribute may gain more. No such machine has been measured, so the range is wide.")
+	}
+	return warnings
+}

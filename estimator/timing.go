@@ -75,8 +75,8 @@ func (j *job) timing(f *file, p *plan, s *Summary) *Timing {
 	table := speed.Fitted()
 	stepDoubts, prefillDoubts := table.Doubts(&run, &step, batch), table.Doubts(&run, &prefill, batch)
 	stepLeft, prefillLeft := run.Corrections.Decode.Narrowing(run.TraitsOf(&step)), run.Corrections.Prefill.Narrowing(run.TraitsOf(&prefill))
-	stepSpread := math.Pow(table.DecodeSpread.Factor(&stepDoubts), stepLeft)
-	prefillSpread := math.Pow(table.PrefillSpread.Factor(&prefillDoubts), prefillLeft)
+	stepSpread := math.Pow(run.Widen(table.DecodeSpread.Factor(&stepDoubts), &step), stepLeft)
+	prefillSpread := math.Pow(run.Widen(table.PrefillSpread.Factor(&prefillDoubts), &prefill), prefillLeft)
 
 	token, prompt := around(step.Total(), stepSpread), around(prefill.Total(), prefillSpread)
 	token.Low = max(token.Low, Seconds(step.Ideal))

@@ -10,23 +10,43 @@ import (
 	"tokcast/hwdetect/internal/probe"
 )
 
+func (c *computer) brand() string { return tidy(cmp.Or(c.CPU.Brand, c.Board)) }
+
 func (c *computer) findCPU() {
-	brand := tidy(cmp.Or(c.CPU.Brand, c.Board))
 	listed := catalog.CPU{}
-	if processor, err := catalog.FindProcessor(brand); err == nil {
-		c.processor, listed = processor, processor.CPU
+	if c.processor != nil {
+		listed = c.processor.CPU
 	} else if c.chip != nil && c.chip.CPU != nil {
 		listed = *c.chip.CPU
 	}
-	cpu := catalog.CPU{Name: cmp.Or(brand, listed.Name, "Unknown CPU"), Clock: c.clock(listed), Vector: c.vector(listed)}
+	cpu := catalog.CPU{Name: cmp.Or(c.brand(), listed.Name, "Unknown CPU"), Clock: c.clock(listed), Vector: c.vector(listed)}
 	if c.isAppleSilicon() {
 		cpu.Name = c.appleName()
 	}
 	cpu.Cores, cpu.EfficiencyCores = c.cores(listed)
+	cpu.Sockets = c.sockets(cpu.Cores.Value)
 	limit := coreLimit(c.Cgroups)
 	cpu.Cores.Value = min(cpu.Cores.Value, limit)
 	cpu.EfficiencyCores.Value = min(cpu.EfficiencyCores.Value, limit-cpu.Cores.Value)
 	c.machine.CPU = cpu
+}
+
+// sockets goes by the cores, which a machine with several CPUs has a whole multiple of.
+func (c *computer) sockets(cores int) int {
+	if c.processor == nil || c.processor.Cores.Value == 0 {
+		return 0
+	}
+	each := c.processor.Cores.Value
+	// A virtual machine may show its threads as cores.
+	if cores <= each || cores%each > 0 || c.CPU.Threads <= c.processor.Threads.Value {
+		return 0
+	}
+	several := c.processor.InSockets(cores / each)
+	if several == nil {
+		return 0
+	}
+	c.processor = several
+	return several.Sockets
 }
 
 func (c *computer) clock(listed catalog.CPU) catalog.Figure[catalog.MHz] {

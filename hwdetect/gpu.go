@@ -34,7 +34,9 @@ func (c *computer) describeCard(s reportedGPU) catalog.GPU {
 // describeIGPU also goes by the CPU's name, since several models share each id.
 func (c *computer) describeIGPU(s reportedGPU) catalog.GPU {
 	var part *catalog.Part
-	if parts := prefer(s.candidates(), c.brandNames); len(parts) == 0 {
+	if own := c.ownIGPU(s); own != nil {
+		part = new(*own)
+	} else if parts := prefer(s.candidates(), c.brandNames); len(parts) == 0 {
 		part = c.unlisted(s, "")
 	} else {
 		part = weakest(parts)
@@ -47,6 +49,14 @@ func (c *computer) describeIGPU(s reportedGPU) catalog.GPU {
 	}
 	part.Name, part.Memory = cmp.Or(s.name, part.Name), detected(s.memory)
 	return part.GPU
+}
+
+// ownIGPU is the integrated GPU that the catalog gives the CPU, where it has this one's id.
+func (c *computer) ownIGPU(s reportedGPU) *catalog.Part {
+	if c.processor == nil || !slices.Contains(partsWithID(s.id), c.processor.IGPU()) {
+		return nil
+	}
+	return c.processor.IGPU()
 }
 
 // brandNames reports whether the CPU's brand string has a chip's model number:

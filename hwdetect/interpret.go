@@ -35,6 +35,7 @@ type foundGPU struct {
 
 func interpret(capture *probe.Capture) *computer {
 	c := &computer{Capture: capture, machine: catalog.Machine{Name: host.Name}}
+	c.processor = catalog.ProcessorNamed(c.brand())
 	c.findRAMSize()
 	c.findGPUs()
 	c.findCPU()

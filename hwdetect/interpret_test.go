@@ -52,6 +52,22 @@ func TestCPUs(t *testing.T) {
 	})
 }
 
+func TestTwoSocketsAreToldByTheirCores(t *testing.T) {
+	for fields, want := range map[string][2]int{`"cores": 40, "threads": 80`: {2, 768}, `"cores": 20, "threads": 40`: {0, 384}, `"cores": 40, "threads": 40`: {0, 384}} {
+		m := replay(t, `"cpu": {"brand": "Intel(R) Xeon(R) Gold 6138 CPU @ 2.00GHz", `+fields+`}`).Machine()
+		if got := [2]int{m.CPU.Sockets, m.RAM.Bus.Value}; got != want {
+			t.Errorf("%s: got the sockets and bus %v", fields, got)
+		}
+	}
+}
+
+func TestACPUTellsApartTheGPUsThatShareAnID(t *testing.T) {
+	m := replay(t, `"cpu": {"brand": "AMD Ryzen 5 3500U with Radeon Vega Mobile Gfx"}, "displays": [{"id": "1002:15d8", "name": "AMD Radeon Vega 8 Graphics", "driver": "amdgpu"}]`).Machine()
+	if want := catalog.From[catalog.TFLOPS](catalog.LookedUp, 1.23); m.GPUs[0].Compute != want {
+		t.Errorf("got %+v", m.GPUs[0])
+	}
+}
+
 func TestRAM(t *testing.T) {
 	const two = `{"type": "DDR4", "locator": "DIMM_A1"}, {"type": "DDR4", "locator": "DIMM_B1"}`
 	const four = two + `, {"type": "DDR4", "locator": "DIMM_C1"}, {"type": "DDR4", "locator": "DIMM_D1"}`

@@ -105,11 +105,11 @@ func (p *program) machineNamed(name string, host settings.Settings) settings.Set
 	if parts := withRAM.FindStringSubmatch(name); parts != nil && !saved(name) {
 		name, ram = parts[1], parts[2]
 	}
-	switch _, noPart := catalog.FindPart(name); {
+	switch part, noPart := catalog.FindPart(name); {
 	case settings.IsThis(name) || saved(name) || settings.NamesSystem(name):
 		host = settings.Settings{Machine: name}
 	case noPart == nil:
-		host.Machine, host.GPU = "typical", name
+		host.Machine, host.GPU = settings.BaseFor(part), name
 	default:
 		host.Machine = name
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -63,6 +64,10 @@ type cpuJSON struct {
 	report.CPUJSON
 	RAM       string             `json:"ram_type"`
 	Bandwidth *catalog.Bandwidth `json:"ram_bandwidth_gbs"`
+	Kind      catalog.Kind       `json:"kind"`
+	Threads   *int               `json:"threads"`
+	Power     *catalog.Watts     `json:"power_w"`
+	MaxPower  *catalog.Watts     `json:"max_power_w"`
 }
 
 type systemJSON struct {
@@ -94,9 +99,10 @@ func findHardware(kind, search string) (*hardware, error) {
 			*list = append(*list, newPartJSON(p))
 		}
 	}
+	cpu := catalog.ProcessorNamed(search)
 	for _, c := range catalog.Processors() {
-		if wanted("cpus", catalog.GenerationNamed(c.Vector.Value).Vendor+" "+c.Name) {
-			h.CPUs = append(h.CPUs, cpuJSON{report.NewCPUJSON(c.CPU), c.RAM.Label(), known(c.RAM.Peak())})
+		if wanted("cpus", c.Name) || (c == cpu && wanted("cpus", search)) {
+			h.CPUs = append(h.CPUs, cpuJSON{report.NewCPUJSON(c.CPU), c.RAM.Label(), known(c.RAM.Peak()), c.Kind, known(c.Threads), known(c.Power), known(c.MaxPower)})
 		}
 	}
 	for _, s := range catalog.Systems() {
@@ -104,10 +110,35 @@ func findHardware(kind, search string) (*hardware, error) {
 			h.Systems = append(h.Systems, newSystemJSON(s))
 		}
 	}
+	if kind == "" || kind == "systems" {
+		h.addMacs(search)
+	}
 	if len(h.GPUs)+len(h.Chips)+len(h.CPUs)+len(h.Systems) > 0 {
 		return h, nil
 	}
 	return nil, nothingNamed(kind, search, unknown)
+}
+
+// addMacs lists the Macs that are not listed yet, in the size that the search gives or else their base size.
+func (h *hardware) addMacs(search string) {
+	name, isMac := catalog.ReadMacName(search)
+	meant := name.Macs()
+	for _, mac := range catalog.Macs() {
+		var ram catalog.Bytes
+		if isMac && slices.Contains(meant, mac) {
+			ram = name.RAM
+		} else if !listing.Matches(mac.Name+" "+mac.Chip.Name, search) {
+			continue
+		}
+		m := mac.Machine(ram)
+		system := &catalog.System{Name: m.Name, Chip: mac.Chip, RAM: m.RAM.Size.Value}
+		if i := slices.IndexFunc(catalog.Systems(), func(s *catalog.System) bool { return s.Name == m.Name }); i >= 0 {
+			system = catalog.Systems()[i]
+		}
+		if !slices.ContainsFunc(h.Systems, func(s systemJSON) bool { return s.Name == m.Name }) {
+			h.Systems = append(h.Systems, newSystemJSON(system))
+		}
+	}
 }
 
 // nothingNamed gives the nearest names of the kind that was asked for.

@@ -75,7 +75,7 @@ func (h *hardware) cpuTable() *table {
 func (h *hardware) systemTable() *table {
 	t := newTable(indent, words("Name"), words("Chip"), figures("Memory"), figures("Price"), words("As of"))
 	for _, s := range h.Systems {
-		t.add(s.Name, s.Chip, report.Capacity(s.RAM), shown(s.Price, dollars), s.Priced)
+		t.add(s.Name, s.Chip, report.Capacity(s.RAM), shown(s.Price, dollars), cmp.Or(s.Priced, report.Unknown))
 	}
 	return t
 }

@@ -136,8 +136,8 @@ func TestSharedMemoryBudgetsAreLabelledAssumptions(t *testing.T) {
 	}{
 		{"Ryzen AI Max+ 395", 128, 120, 120},
 		{"GB10", 128, 120, 120},
-		{"Radeon 780M", 32, 16, 16}, // no sizes are listed, so this computer's RAM stays
-		{"M4 Max 40-core", 128, 96, 112},
+		{"Radeon 780M", 32, 16, 16},    // no sizes are listed, so this computer's RAM stays
+		{"M4 Max 40-core", 48, 36, 42}, // its base size
 	} {
 		m := runJSON[report.MachineJSON](t, "machine", "--gpu", c.gpu)
 		gpu := m.GPUs[0]

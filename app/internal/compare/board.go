@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"fmt"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -176,10 +177,10 @@ func (b *board) startWith(shared settings.Settings) compare.Lineup {
 		if err != nil {
 			return ""
 		}
-		return report.Hardware(&machine)
+		return fmt.Sprint(report.Hardware(&machine), machine.RAM.Peak().Value, machine.RAM.Reached.Value)
 	}
 	lineup := compare.StartingLineup()
-	chosen := compare.Choice{Machine: shared.Machine, GPU: shared.GPU, RAM: shared.RAM, Color: lineup.Choices[1].Color}
+	chosen := compare.ChoiceOf(shared, lineup.Choices[1].Color)
 	if hardware := describe(chosen); hardware != "" && !slices.ContainsFunc(lineup.Choices, func(c compare.Choice) bool { return describe(c) == hardware }) {
 		lineup.Choices[1] = chosen
 	}

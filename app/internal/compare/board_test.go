@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/storage"
 	"fyne.io/fyne/v2/test"
+	"github.com/google/go-cmp/cmp"
 
 	"tokcast/app/internal/apptest"
 	"tokcast/app/internal/state"
@@ -197,5 +198,17 @@ func TestTheBoardTakesUpTheBestPickOnceItIsChosen(t *testing.T) {
 	b.Enter()
 	if got, best := b.board.models[b.board.current], b.state.Result().Estimate.Model; got != best {
 		t.Errorf("it is on %s, and the best pick is %s", got.Name, best.Name)
+	}
+}
+
+func TestTheChosenMachineIsComparedAsItWasTyped(t *testing.T) {
+	b := openBoard(t)
+	st := b.board.state
+	st.Edit(func(s *settings.Settings) {
+		s.Machine, s.GPU, s.CPU, s.RAM, s.RAMType, s.RAMBus, s.Workload = "typical", "RTX 3060 12GB", "i5-12400", "32", "DDR4", "64", "coding"
+	})
+	want := st.Result().Estimator.Machine()
+	if diff := cmp.Diff(want, b.board.comparison.Machines[1].Hardware); diff != "" {
+		t.Error(diff)
 	}
 }

@@ -48,7 +48,8 @@ func newEditor(b *board, index int) *editor {
 	if e.picked = (settings.Settings{Machine: "typical", GPU: "RTX 5090"}); index < len(b.lineup.Choices) {
 		title, verb, e.picked = "Change this machine", "Change", b.lineup.Choices[index].Entrant().Settings
 	}
-	e.mix = settings.Settings{Machine: "typical", GPU: e.picked.GPU, RAM: e.picked.RAM}
+	e.mix = e.picked
+	e.mix.Machine = "typical"
 	e.picker = controls.NewMachinePicker(func(edit func(*settings.Settings)) {
 		edit(&e.picked)
 		e.update()
@@ -122,9 +123,8 @@ func (e *editor) confirm(done func(error)) {
 		e.fields.Preview.Set()
 		done(err)
 	case e.source.Selected != fromSpec:
-		s := e.typed()
 		done(nil)
-		e.enter(compare.Choice{Machine: s.Machine, GPU: s.GPU, RAM: s.RAM})
+		e.enter(compare.ChoiceOf(e.typed(), 0))
 	default:
 		st := e.board.state
 		name := st.Library().FreeName(cmp.Or(strings.TrimSpace(e.fields.Spec.Name), "Specified machine"))

@@ -1,6 +1,7 @@
 package controls
 
 import (
+	"fmt"
 	"testing"
 
 	"tokcast/catalog"
@@ -44,5 +45,24 @@ func TestALaptopGPUComesInAnAssumedLaptop(t *testing.T) {
 		if err != nil || m.CPU.Name != c.cpu || m.RAM.Size != catalog.From(catalog.Assumed, c.gib*catalog.GiB) {
 			t.Errorf("%+v gives a %s with %+v, and %v", c, m.CPU.Name, m.RAM.Size, err)
 		}
+	}
+}
+
+func TestThePickerLeadsWithWhatANameMeans(t *testing.T) {
+	all := machineChoices()
+	for typed, want := range map[string]string{
+		"3060": "NVIDIA RTX 3060 12GB, 64", "geforce rtx 3060ti": "NVIDIA RTX 3060 Ti 8GB, 64", "2x 3090": "2x NVIDIA RTX 3090 24GB, 64",
+		"macbook m4 pro": "MacBook Pro 14 M4 Pro 16-core 24GB, 24", "macbook pro m4": "MacBook Pro 14 M4 10-core 16GB, 16",
+		"macbook air m2 16gb": "MacBook Air 13 M2 8-core 16GB, 16", "m1 16gb": "Apple M1 7-core, 16", "m4": "Apple M4 8-core, 16",
+		"i7-7700": "Intel Core i7-7700, 32", "i7-2600": "i7-2600, 16", "2x xeon gold 6138": "2x Intel Xeon Gold 6138, 192",
+	} {
+		var s settings.Settings
+		matching(all, typed)[0].apply(&s, false)
+		if m, err := s.Hardware(settings.Home{}); err != nil || fmt.Sprint(m.Name, ", ", m.RAM.Size.Value.GiB()) != want {
+			t.Errorf("%q gives the %s with %v GiB, and %v", typed, m.Name, m.RAM.Size.Value.GiB(), err)
+		}
+	}
+	if found := matching(all, "GeForce 840M"); len(found) > 0 {
+		t.Errorf("a GeForce finds %v", found)
 	}
 }

@@ -87,7 +87,7 @@ func cardCount(n int) string {
 func (m *MachinePicker) Open() {
 	if m.search == nil {
 		m.keepHost = widget.NewCheck("Put a card in this computer, not in a typical one", nil)
-		m.search = widgets.NewFinder("Search cards, chips and computers: 4090, M4 Pro, Mac mini…", "No card, chip or computer in the catalog has that name. Try fewer words.",
+		m.search = widgets.NewFinder("Search cards, CPUs and computers: 4090, i7-7700, MacBook Air M2…", "No card, CPU or computer in the catalog has that name. Try fewer words.",
 			machineColumns, machineChoice.cells, widgets.Item{Object: m.keepHost, Grows: true})
 	}
 	all := withSaved(machineChoices(), m.saved())

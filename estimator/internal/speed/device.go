@@ -18,6 +18,8 @@ type Device struct {
 	Coefficients    Coefficients
 	// Assumed says that the bandwidth or the compute is an assumption.
 	Assumed bool
+	// Guessed says that no measurement speaks for a CPU: the catalog lacks it, or there are several.
+	Guessed bool
 
 	// A CPU's clock and cores.
 	clock                  catalog.MHz
@@ -68,19 +70,30 @@ func peakOf(ram catalog.RAM) catalog.Figure[catalog.Bandwidth] {
 	return ram.Reached.Or(ram.Peak())
 }
 
+// remoteCore is assumed to be the worth of a core that reaches the model through another CPU.
+const remoteCore = 0.5
+
 // NewCPU describes a CPU that runs so many threads; 0 means one for each core.
 func NewCPU(cpu catalog.CPU, ram catalog.RAM, threads int, runtime string) *Device {
-	bandwidth := ram.Reached.Or(ram.Peak())
+	// With several sockets a model's pages lie with one CPU unless the runtime is told
+	// otherwise (llama.cpp's README, "NUMA support"), so only that one's channels count.
+	sockets, local := float64(max(cpu.Sockets, 1)), ram.Peak()
+	local.Value /= catalog.Bandwidth(sockets)
+	bandwidth := ram.Reached.Or(local)
 	d := &Device{
 		Class:     Class{Generation: catalog.GenerationNamed(cpu.Vector.Value), Backend: catalog.CPUOnly, Runtime: runtime},
 		Bandwidth: bandwidth.Value.BytesPerSecond(),
 		Assumed:   bandwidth.Origin == catalog.Assumed,
+		Guessed:   cpu.Guessed() || sockets > 1,
 		clock:     cpu.Clock.Value,
 		cores:     float64(cpu.Cores.Value), efficiencyCores: float64(cpu.EfficiencyCores.Value),
 	}
 	if threads > 0 {
 		d.cores = min(d.cores, float64(threads))
 		d.efficiencyCores = min(d.efficiencyCores, float64(threads)-d.cores)
+	}
+	if own := float64(cpu.Cores.Value) / sockets; d.cores > own {
+		d.cores = own + remoteCore*(d.cores-own)
 	}
 	d.Tune(fittedFor(d.Class))
 	return d

@@ -79,3 +79,15 @@ func oneIf(holds bool) float64 {
 	}
 	return 0
 }
+
+// guessedSpread is assumed of a CPU whose figures are its family's, or that has several
+// sockets. It is no fitted doubt, since no measurement is of such a CPU.
+const guessedSpread = 1.6
+
+// Widen adds to a range's factor the doubt about a guessed CPU, for its share of a cost.
+func (r *Run) Widen(factor float64, cost *Cost) float64 {
+	if !r.CPU.Guessed {
+		return factor
+	}
+	return math.Exp(math.Hypot(math.Log(factor), math.Log(guessedSpread)*cost.Host/cost.Total()))
+}

@@ -23,7 +23,7 @@ func (r *Run) prefill(attention *AttentionWork, tokens int) (cost Cost) {
 	case each < streamFrom:
 		return r.shortPrefill(attention, tokens)
 	case len(r.GPUs) == 0:
-		r.prefillOn(&batch, r.CPU, attention, each, 1)
+		batch = r.batchOnCPU(attention, each)
 		batch.Host = batch.Total()
 		cost.add(&batch, batches)
 		return cost
@@ -40,6 +40,18 @@ func (r *Run) prefill(attention *AttentionWork, tokens int) (cost Cost) {
 	}
 	cost.Transfer += float64(tokens*(r.Cards-1)) * lead.Coefficients[HopTokenTime]
 	return cost
+}
+
+// batchOnCPU takes no longer than reading token by token, as generation does but for
+// the output. That limit binds on two slow cores, where a batch saves no arithmetic.
+func (r *Run) batchOnCPU(attention *AttentionWork, tokens float64) (batch Cost) {
+	r.prefillOn(&batch, r.CPU, attention, tokens, 1)
+	var step, steps Cost
+	r.decodeOn(&step, r.CPU, portion{layers: 1, experts: 1}, attention, 1)
+	if steps.add(&step, tokens); steps.Total() < batch.Total() {
+		return steps
+	}
+	return batch
 }
 
 // shortPrefill reads a few tokens with the kernels that generate.

@@ -30,6 +30,8 @@ type Index[T comparable] struct {
 	entries []entry[T]
 	exact   map[string][]T
 	labels  map[T]string
+	// hidden, if there is one, marks the things that are left out.
+	hidden func(T) bool
 }
 
 type entry[T comparable] struct {
@@ -65,6 +67,23 @@ func (x *Index[T]) AddExact(item T, names ...string) {
 	}
 }
 
+// Among is the index of only those things that pass a test.
+func (x *Index[T]) Among(keep func(T) bool) *Index[T] {
+	view := *x
+	view.hidden = func(item T) bool { return !keep(item) }
+	return &view
+}
+
+func (x *Index[T]) hides(item T) bool { return x.hidden != nil && x.hidden(item) }
+
+// Nearest gives the labels that are most like a name.
+func (x *Index[T]) Nearest(name string) (labels []string) {
+	for _, item := range x.nearest(name) {
+		labels = append(labels, x.labels[item])
+	}
+	return labels
+}
+
 func (x *Index[T]) words(name string) []string {
 	words := slices.DeleteFunc(Words(name), func(word string) bool { return slices.Contains(x.rules.Noise, word) })
 	for i, word := range words {
@@ -83,12 +102,12 @@ func (x *Index[T]) Matches(name string) (items []T, whole bool) {
 		return nil, false
 	}
 	words := x.words(name)
-	if exact := x.exact[joined(words)]; len(exact) > 0 || len(words) == 0 {
-		return slices.Clone(exact), true
+	if exact := slices.DeleteFunc(slices.Clone(x.exact[joined(words)]), x.hides); len(exact) > 0 || len(words) == 0 {
+		return exact, true
 	}
 	var complete, partial []T
 	for _, e := range x.entries {
-		if slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(e.words, word) }) {
+		if slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(e.words, word) }) || x.hides(e.item) {
 			continue
 		}
 		partial = appendNew(partial, e.item)
@@ -134,6 +153,9 @@ func (x *Index[T]) nearest(name string) []T {
 	var items []T
 	distances := map[T]float64{}
 	for _, e := range x.entries {
+		if x.hides(e.item) {
+			continue
+		}
 		distance := 0.02 * float64(levenshtein.ComputeDistance(strings.Join(words, ""), strings.Join(e.words, "")))
 		for _, word := range words {
 			distance += wordDistance(word, e.words)

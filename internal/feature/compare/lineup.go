@@ -10,15 +10,26 @@ import (
 
 // Choice is a machine as the window's picker names it.
 type Choice struct {
-	Machine string `json:"machine,omitempty"`
-	GPU     string `json:"gpu,omitempty"`
-	RAM     string `json:"ram,omitempty"`
-	Color   int    `json:"color"`
+	Machine      string `json:"machine,omitempty"`
+	GPU          string `json:"gpu,omitempty"`
+	CPU          string `json:"cpu,omitempty"`
+	RAM          string `json:"ram,omitempty"`
+	RAMType      string `json:"ram_type,omitempty"`
+	RAMBus       string `json:"ram_bus,omitempty"`
+	RAMBandwidth string `json:"ram_bandwidth,omitempty"`
+	Color        int    `json:"color"`
+}
+
+// ChoiceOf keeps all that the settings say of the machine.
+func ChoiceOf(s settings.Settings, color int) Choice {
+	return Choice{s.Machine, s.GPU, s.CPU, s.RAM, s.RAMType, s.RAMBus, s.RAMBandwidth, color}
 }
 
 // Entrant is the choice as a comparison takes it.
 func (c Choice) Entrant() Entrant {
-	return Entrant{settings.Settings{Machine: c.Machine, GPU: c.GPU, RAM: c.RAM}, c.Color}
+	return Entrant{settings.Settings{
+		Machine: c.Machine, GPU: c.GPU, CPU: c.CPU, RAM: c.RAM, RAMType: c.RAMType, RAMBus: c.RAMBus, RAMBandwidth: c.RAMBandwidth,
+	}, c.Color}
 }
 
 // Lineup is the machines on the Compare screen.
@@ -49,7 +60,7 @@ func (l *Lineup) Add(c Choice) {
 
 // Stored is the lineup's document.
 func Stored(s store.Store) store.Document[Lineup] {
-	return store.Document[Lineup]{Store: s, Format: store.Format[Lineup]{Topic: "compare", Version: 1, MostMB: 1, Check: (*Lineup).check}}
+	return store.Document[Lineup]{Store: s, Format: store.Format[Lineup]{Topic: "compare", Version: 2, MostMB: 1, Check: (*Lineup).check}}
 }
 
 func (l *Lineup) check() error {

@@ -100,10 +100,17 @@ func newMeasurement(r, source csvrows.Row) *Measurement {
 	s.Machine, s.Cached, s.Context = "typical", strconv.Itoa(m.Depth), strconv.Itoa((m.Depth+m.Tokens+1)*m.Parallel)
 	s.GPULayers = cmp.Or(s.GPULayers, "all")
 	if s.GPU == "" {
-		s.GPULayers = "0"
+		s.GPU, s.GPULayers = "none", "0"
 	}
 	return m
 }
 
 // Device names what did most of the work: the GPUs, or else the CPU.
-func (m *Measurement) Device() string { return cmp.Or(m.Settings.GPU, m.Settings.CPU) }
+func (m *Measurement) Device() string {
+	if m.onGPU() {
+		return m.Settings.GPU
+	}
+	return m.Settings.CPU
+}
+
+func (m *Measurement) onGPU() bool { return m.Settings.GPU != "none" }

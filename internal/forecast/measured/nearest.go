@@ -97,7 +97,7 @@ var candidates = sync.OnceValue(func() (all []candidate) {
 			known[k] = t
 		}
 		t.quant, t.runtime, t.backend = s.Quant, catalog.Runtime(s.Runtime), catalog.Backend(s.Backend)
-		t.depth, t.batch, t.offloaded = float64(m.Depth), float64(m.Parallel), s.GPU != "" && (s.CPUMoE != "" || s.GPULayers != "all")
+		t.depth, t.batch, t.offloaded = float64(m.Depth), float64(m.Parallel), m.onGPU() && (s.CPUMoE != "" || s.GPULayers != "all")
 		all = append(all, candidate{m, t})
 	}
 	return all

@@ -28,6 +28,7 @@ type CPUJSON struct {
 	Clock           *catalog.MHz `json:"clock_mhz"`
 	Vector          *string      `json:"vector"`
 	Origins         Origins      `json:"origins"`
+	Sockets         int          `json:"sockets"`
 }
 
 // RAMJSON is a main memory.
@@ -87,7 +88,7 @@ func NewCPUJSON(c catalog.CPU) CPUJSON {
 	o := Origins{}
 	return CPUJSON{
 		c.Name, noted(o, "cores", c.Cores), noted(o, "efficiency_cores", c.EfficiencyCores),
-		noted(o, "clock_mhz", c.Clock), noted(o, "vector", c.Vector), o,
+		noted(o, "clock_mhz", c.Clock), noted(o, "vector", c.Vector), o, max(c.Sockets, 1),
 	}
 }
 

@@ -1,8 +1,10 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"tokcast/catalog"
@@ -12,7 +14,7 @@ import (
 // Hardware is the base machine with the typed parts in place of its own.
 func (s Settings) Hardware(home Home) (catalog.Machine, error) {
 	s = s.trimmed()
-	m, err := baseMachine(home, s.Machine)
+	m, err := s.baseMachine(home)
 	if err != nil {
 		return m, err
 	}
@@ -21,10 +23,12 @@ func (s Settings) Hardware(home Home) (catalog.Machine, error) {
 			return m, err
 		}
 	}
+	m.Warnings = append(m.Warnings, m.CPUWarnings()...)
 	return m, nil
 }
 
-func baseMachine(home Home, name string) (catalog.Machine, error) {
+func (s *Settings) baseMachine(home Home) (catalog.Machine, error) {
+	name := s.Machine
 	switch {
 	case IsThis(name):
 		return home.This().Clone(), nil
@@ -34,7 +38,7 @@ func baseMachine(home Home, name string) (catalog.Machine, error) {
 	if m, found := home.FindSaved(name); found {
 		return m, nil
 	}
-	m, err := catalogMachine(name)
+	m, err := s.catalogMachine()
 	if err == nil {
 		return m, nil
 	}
@@ -66,8 +70,11 @@ func (h Home) FindSaved(name string) (m catalog.Machine, found bool) {
 }
 
 // NamesSystem reports whether a name stands for one of the catalog's computers. A
-// chip's whole name does not, though it is a part of the names of those that carry it.
+// chip's name does not, though it is a part of the names of those that carry it.
 func NamesSystem(name string) bool {
+	if mac, isMac := catalog.ReadMacName(name); isMac {
+		return !mac.OnlyChip()
+	}
 	_, err := catalog.FindSystem(name)
 	return err == nil && len(catalog.PartsNamed(name)) != 1
 }
@@ -75,59 +82,66 @@ func NamesSystem(name string) bool {
 // TypicalLaptop names the base machine for a laptop's GPU.
 const TypicalLaptop = "typical-laptop"
 
-// typicalLaptop is the typical desktop within a laptop's power and memory. Every
-// figure is assumed.
-func typicalLaptop() catalog.Machine {
-	m := catalog.Typical()
-	m.Name, m.CPU.Name, m.CPU.Clock.Value = "Typical laptop", "8-core laptop CPU", 3500
-	m.RAM.Size.Value, m.RAM.Speed.Value = 16*catalog.GiB, 4800
-	return m
+func (s *Settings) onTypical() bool {
+	return SameName(s.Machine, "typical") || isTypicalLaptop(s.Machine)
 }
 
-func catalogMachine(name string) (catalog.Machine, error) {
-	if laptop := typicalLaptop(); SameName(name, TypicalLaptop) || SameName(name, laptop.Name) {
-		return laptop, nil
+func isTypicalLaptop(name string) bool {
+	return SameName(name, TypicalLaptop) || SameName(name, catalog.TypicalLaptop().Name)
+}
+
+// BaseFor names the typical machine that usually has a part.
+func BaseFor(part *catalog.Part) string {
+	// A unified chip without a CPU is integrated graphics, such as a Radeon 780M.
+	if part.Kind == catalog.Laptop || (part.Unified() && part.CPU == nil) {
+		return TypicalLaptop
+	}
+	return "typical"
+}
+
+func (s *Settings) catalogMachine() (catalog.Machine, error) {
+	name := s.Machine
+	if isTypicalLaptop(name) {
+		return catalog.TypicalLaptop(), nil
+	}
+	if mac, isMac := catalog.ReadMacName(name); isMac && !mac.OnlyChip() {
+		return s.mac(mac)
 	}
 	system, err := catalog.FindSystem(name)
 	if NamesSystem(name) {
 		return system.Machine(), nil
 	}
-	// A GPU's name stands for the typical desktop with that GPU.
-	m := catalog.Typical()
-	gpuErr := (&Settings{GPU: name}).replaceGPUs(&m)
-	if gpuErr == nil || (ambiguous(gpuErr) && !ambiguous(err)) {
-		return m, gpuErr
+	m, partErr := s.machineAround(name)
+	_, isChip := catalog.ReadMacName(name)
+	if partErr == nil || isChip || (!ambiguous(err) && (ambiguous(partErr) || modelNumber.MatchString(name))) {
+		return m, partErr
 	}
+	return m, err
+}
+
+var modelNumber = regexp.MustCompile(`\d{3}([^\dg]|$)`)
+
+// machineAround takes the name of a GPU or a CPU for the typical machine that has it.
+func (s *Settings) machineAround(name string) (catalog.Machine, error) {
+	around := Settings{Machine: "typical", GPU: name, RAM: s.RAM}
+	parts, _, err := around.parts()
+	single, _ := splitSockets(name)
+	switch {
+	case err == nil:
+		around.Machine = BaseFor(parts[0])
+	case ambiguous(err):
+		return catalog.Machine{}, err
+	case catalog.ProcessorNamed(single) != nil, modelNumber.MatchString(name) && len(catalog.ProcessorsMeant(single)) > 1:
+		around.GPU, around.CPU = "", name
+	default:
+		return catalog.Machine{}, err
+	}
+	m, _ := around.baseMachine(Home{}) // it is built in
+	err = cmp.Or(around.replaceCPU(&m), around.replaceGPUs(&m))
 	return m, err
 }
 
 func ambiguous(err error) bool {
 	named, ok := errors.AsType[*names.Error](err)
 	return ok && named.Ambiguous
-}
-
-func (s *Settings) replaceCPU(m *catalog.Machine) error {
-	if s.CPU == "" {
-		return nil
-	}
-	processor, err := catalog.FindProcessor(s.CPU)
-	if err == nil {
-		size, usable := m.RAM.Size, m.RAM.Usable
-		m.CPU, m.RAM = processor.CPU, processor.RAM
-		m.RAM.Size, m.RAM.Usable = size, usable
-		return nil
-	}
-	if chips := catalog.PartsNamed(s.CPU); len(chips) == 1 && chips[0].CPU != nil {
-		gpus := m.GPUs
-		*m = m.WithParts(chips[0])
-		m.GPUs = gpus
-		return nil
-	}
-	if ambiguous(err) {
-		return err
-	}
-	m.CPU = catalog.Typical().CPU
-	m.CPU.Name = s.CPU
-	m.Warnings = append(m.Warnings, fmt.Sprintf("It is assumed to have %d cores with AVX2: %v.", m.CPU.Cores.Value, err))
-	return nil
 }

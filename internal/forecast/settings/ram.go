@@ -2,10 +2,12 @@ package settings
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"tokcast/catalog"
+	"tokcast/estimator"
 )
 
 var ramTypeForm = regexp.MustCompile(`(?i)^((?:LP)?DDR[2-6]X?)(?:[-_ ]*(\d{3,5})\s*(?:MT/s|MHz)?)?$`)
@@ -17,7 +19,9 @@ func (s *Settings) replaceRAM(m *catalog.Machine) error {
 	var r reader
 	peak := m.RAM.Peak().Value
 	if s.RAM != "" {
-		m.RAM.Size = catalog.From(catalog.Typed, catalog.Bytes(r.number("ram", s.RAM, memory, gib/4, 64*tib)))
+		var size float64
+		size, r.err = GiB.Read("ram", s.RAM, gib/4, 64*tib)
+		m.RAM.Size = catalog.From(catalog.Typed, catalog.Bytes(size))
 		ForgetRAMBudgets(m)
 	}
 	if s.RAMType != "" {
@@ -78,4 +82,35 @@ func (r *reader) ramType(setting, text string) (catalog.Figure[string], catalog.
 		r.fail(setting, text, "is not understood; write it like DDR5-6000 or LPDDR5X-8000")
 	}
 	return catalog.From(catalog.Typed, kind), speed
+}
+
+// largerRAM lists the sizes that an assumed one may grow to, where the settings
+// describe a run that took place: those that a chip was sold with, or up to the typical desktop's.
+func (s Settings) largerRAM(m *catalog.Machine) []catalog.Bytes {
+	if s.GPULayers+s.CPUMoE == "" || s.GPU+s.CPU == "" || m.RAM.Size.Origin != catalog.Assumed {
+		return nil
+	}
+	sizes := []catalog.Bytes{8 * catalog.GiB, 16 * catalog.GiB, 32 * catalog.GiB, catalog.Typical().RAM.Size.Value}
+	if chips := catalog.PartsNamed(firstGPU(m)); len(chips) == 1 && len(chips[0].RAMSizes) > 0 {
+		sizes = slices.Clone(chips[0].RAMSizes)
+	}
+	return slices.DeleteFunc(sizes, func(size catalog.Bytes) bool { return size <= m.RAM.Size.Value })
+}
+
+// estimateWithRoom gives a typed run the smallest size of RAM that holds it, where the size is assumed.
+func (s Settings) estimateWithRoom(e *estimator.Estimator, model *catalog.Model, quant *catalog.Quant) (*estimator.Estimate, *estimator.Estimator, error) {
+	x, err := e.Estimate(model, quant)
+	if err != nil || x.Fit != estimator.NoFit {
+		return x, e, err
+	}
+	m := e.Machine()
+	for _, m.RAM.Size.Value = range s.largerRAM(&m) {
+		if e, err = estimator.New(m, e.Workload(), e.Options()); err != nil {
+			return nil, nil, err
+		}
+		if x, err = e.Estimate(model, quant); err != nil || x.Fit != estimator.NoFit {
+			break
+		}
+	}
+	return x, e, err
 }

@@ -137,6 +137,5 @@ func (s Settings) EstimateFile(e *estimator.Estimator, model *catalog.Model) (*e
 	if err != nil {
 		return nil, nil, err
 	}
-	x, err := e.Estimate(model, quant)
-	return x, e, err
+	return s.estimateWithRoom(e, model, quant)
 }

@@ -57,7 +57,7 @@ func (s Spec) gpu() (gpu catalog.GPU, count int, err error) {
 	gpu = catalog.GPU{Name: cmp.Or(strings.TrimSpace(s.Name), "Custom GPU"), Kind: catalog.Desktop}
 	cards, err := settings.Count.Read("count", cmp.Or(strings.TrimSpace(s.Count), "1"), 1, mostGPUs)
 	err = cmp.Or(err,
-		numberAt(&gpu.Memory, settings.GiB, leastMemory, mostMemory).set("memory", s.Memory, catalog.Typed),
+		numberAt(&gpu.Memory, settings.CardGiB, leastMemory, mostMemory).set("memory", s.Memory, catalog.Typed),
 		numberAt(&gpu.Bandwidth, settings.GBs, 10, mostBandwidth).set("bandwidth", s.Bandwidth, catalog.Typed),
 		numberAt(&gpu.Compute, settings.TFLOPS, 0.01, 10_000).set("tflops", s.TFLOPS, catalog.Typed),
 		word{&gpu.Generation, Generations()}.set("generation", s.Generation, catalog.Typed))
@@ -89,7 +89,5 @@ func likelyCPU(chip catalog.GPU) catalog.CPU {
 			cpu, nearest = *p.CPU, distance
 		}
 	}
-	cpu.Name = chip.Name
-	cpu.Cores.Origin, cpu.EfficiencyCores.Origin, cpu.Clock.Origin, cpu.Vector.Origin = catalog.Assumed, catalog.Assumed, catalog.Assumed, catalog.Assumed
-	return cpu
+	return cpu.Assumed(chip.Name)
 }

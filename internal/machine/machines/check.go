@@ -77,6 +77,9 @@ func checkWhole(m *catalog.Machine) error {
 	if m.CPU.Cores.Value+m.CPU.EfficiencyCores.Value == 0 {
 		return errors.New("cpu.cores and cpu.efficiency-cores cannot both be 0")
 	}
+	if m.CPU.Sockets < 0 || m.CPU.Sockets > mostCores {
+		return fmt.Errorf("cpu.sockets cannot be %d", m.CPU.Sockets)
+	}
 	if m.RAM.Usable.Value > m.RAM.Size.Value {
 		return overMemory("ram.usable", m.RAM.Usable.Value, "the RAM's size", m.RAM.Size.Value)
 	}

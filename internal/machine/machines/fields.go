@@ -102,11 +102,11 @@ func limitSharedGPUs(m *catalog.Machine) {
 }
 
 func gpuFields(i int, gpu *catalog.GPU) []field {
-	memory := field{ofGPU, i, "memory", "Memory", "", numberAt(&gpu.Memory, settings.GiB, leastMemory/16, mostMemory), func() { gpu.Usable = catalog.Figure[catalog.Bytes]{} }}
-	usable := field{ofGPU, i, "usable", "For a model", "", numberAt(&gpu.Usable, settings.GiB, 0, mostMemory), nil}
+	memory := field{ofGPU, i, "memory", "Memory", "", numberAt(&gpu.Memory, settings.CardGiB, leastMemory/16, mostMemory), func() { gpu.Usable = catalog.Figure[catalog.Bytes]{} }}
+	usable := field{ofGPU, i, "usable", "For a model", "", numberAt(&gpu.Usable, settings.CardGiB, 0, mostMemory), nil}
 	if gpu.Unified() {
 		usable.meaning = "the RAM's figure limits it too"
-		memory.label, memory.meaning, memory.value = "Own memory", "set aside for it; it shares the RAM too", numberAt(&gpu.Memory, settings.GiB, 0, mostMemory)
+		memory.label, memory.meaning, memory.value = "Own memory", "set aside for it; it shares the RAM too", numberAt(&gpu.Memory, settings.CardGiB, 0, mostMemory)
 	}
 	all := []field{
 		memory,

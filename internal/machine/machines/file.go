@@ -7,7 +7,7 @@ import (
 	"tokcast/internal/base/store"
 )
 
-var fileFormat = store.Format[catalog.Machine]{Topic: "machine", Version: 1, MostMB: 1, Check: check}
+var fileFormat = store.Format[catalog.Machine]{Topic: "machine", Version: 2, MostMB: 1, Check: check}
 
 // Export gives the contents of a file that Import reads.
 func Export(m catalog.Machine) ([]byte, error) { return fileFormat.Encode(m) }

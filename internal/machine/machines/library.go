@@ -33,7 +33,7 @@ type saved struct {
 
 func (s *saved) subject() subject { return subject{base: s.Machine, corrections: &s.Corrections} }
 
-var storeFormat = store.Format[contents]{Topic: "machines", Version: 1, MostMB: 16, Check: func(c *contents) error {
+var storeFormat = store.Format[contents]{Topic: "machines", Version: 2, MostMB: 16, Check: func(c *contents) error {
 	for i := range c.Saved {
 		s := &c.Saved[i]
 		if err := cmp.Or(check(&s.Machine), checkCorrections(s.Corrections)); err != nil {

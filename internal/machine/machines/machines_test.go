@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -315,4 +316,40 @@ func TestUnifiedMemoryIsFreeOnlyOnce(t *testing.T) {
 	if now := Now(e, hwdetect.State{FreeRAM: free, FreeGPU: []catalog.Figure[catalog.Bytes]{free}}).Answer(x); now.Estimate.Fit != estimator.NoFit {
 		t.Error(now.Sentence())
 	}
+}
+
+func TestWhatIsAssumedOfACPUSurvivesASave(t *testing.T) {
+	l, _ := open(t)
+	for _, cpu := range []string{"i7-2600", "2x Xeon Gold 6138"} {
+		built, err := l.Build(settings.Settings{Machine: "typical", CPU: cpu}, Spec{})
+		must(t, err)
+		must(t, l.Replace("Old", built))
+		l.Reload()
+		saved, err := settings.Settings{Machine: "Old"}.Hardware(l.Home())
+		must(t, err)
+		if saved.CPU != built.CPU || len(saved.Warnings) != 1 || !slices.Equal(saved.Warnings, built.Warnings) {
+			t.Errorf("%s comes back as %+v, with the warnings %q", cpu, saved.CPU, saved.Warnings)
+		}
+	}
+}
+
+func TestFilesOfFormat2KeepTheirSockets(t *testing.T) {
+	data, err := os.ReadFile("testdata/format2/machine.json")
+	must(t, err)
+	m, err := Import(bytes.NewReader(data))
+	must(t, err)
+	l := Open(store.Store{Dir: "testdata/format2"}, catalog.Typical)
+	must(t, l.Problem())
+	if diff := cmp.Diff([]catalog.Machine{m}, l.Saved()); diff != "" || m.CPU.Sockets != 2 {
+		t.Errorf("%d sockets, and %s", m.CPU.Sockets, diff)
+	}
+}
+
+func TestMegabytesWithoutAUnitAreRefused(t *testing.T) {
+	l, _ := open(t)
+	for key, text := range map[string]string{"ram.size": "16384", "ram.usable": "8000", "gpu1.memory": "512", "gpu1.usable": "7800"} {
+		wantError(t, l.Set(This, key, text), "needs a unit")
+	}
+	_, err := l.Build(settings.Settings{}, Spec{Memory: "24576", Bandwidth: "900", TFLOPS: "40", Generation: "ada"})
+	wantError(t, err, "needs a unit")
 }

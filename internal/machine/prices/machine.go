@@ -102,18 +102,18 @@ func Desktop(m catalog.Machine) bool {
 	if Soldered(m) || slices.ContainsFunc(m.GPUs, func(g catalog.GPU) bool { return g.Kind == catalog.Laptop }) {
 		return false
 	}
-	if m.CPU.Name == catalog.Typical().CPU.Name {
+	if m.CPU.Name == catalog.Typical().CPU.Name || m.CPU.Sockets > 1 {
 		return true
 	}
-	cpu, err := catalog.FindProcessor(m.CPU.Name)
-	if err != nil {
+	cpu := catalog.ProcessorNamed(m.CPU.Name)
+	if cpu == nil {
 		return !laptopCPU.MatchString(m.CPU.Name)
 	}
 	return slices.Contains([]catalog.Kind{catalog.Desktop, catalog.Workstation, catalog.Server}, cpu.Kind)
 }
 
 // laptopCPU matches the suffixes that Intel and AMD give their mobile CPUs.
-var laptopCPU = regexp.MustCompile(`(?i)\b\d{3,5}(U|H|HS|HX|HX3D|HK|HQ|P|V|Y|G[1-7])\b|Ryzen AI|Snapdragon|laptop`)
+var laptopCPU = regexp.MustCompile(`(?i)\b\d{3,5}(U|H|HS|HX|HX3D|HK|HQ|P|V|Y|Q?M|MQ|G[1-7])\b|Ryzen AI|Snapdragon|laptop`)
 
 // Soldered reports whether a machine's RAM cannot be changed.
 func Soldered(m catalog.Machine) bool {

@@ -47,7 +47,7 @@ func TestEachPriceSaysWhatItIs(t *testing.T) {
 		{settings.Settings{Machine: "Tesla P40"}, "unknown", "unknown for NVIDIA Tesla P40 24GB"},
 		{settings.Settings{Machine: "3090", RAM: "128"}, "unknown", "unknown for 1 GiB of RAM"},
 		{settings.Settings{Machine: "RTX 5060 Laptop"}, "unknown", "unknown for NVIDIA RTX 5060 Laptop 8GB"},
-		{settings.Settings{Machine: "typical", GPU: "M1 Max 32-core"}, "unknown", "unknown for Apple M1 Max 32-core 64GB"},
+		{settings.Settings{Machine: "typical", GPU: "M1 Max 32-core"}, "unknown", "unknown for Apple M1 Max 32-core 32GB"},
 	} {
 		if got := (List{}).Price(machine(t, c.Settings)); got.String() != c.price || got.Basis() != c.basis {
 			t.Errorf("%s: %s, %s", c.Machine, got, got.Basis())
