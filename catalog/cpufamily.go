@@ -110,7 +110,7 @@ func readModelName(name string) (m modelName, ok bool) {
 	}
 	digits := longestNumber(words[at])
 	before, after, _ := strings.Cut(words[at], digits)
-	m.line, m.suffix = append(words[:at:at], strings.Fields(before)...), after+strings.Join(words[at+1:], "")
+	m.line, m.suffix = slices.Concat(words[:at], strings.Fields(before)), after+strings.Join(words[at+1:], "")
 	m.number, _ = strconv.Atoi(digits)
 	// An i5-1235U is of the 12th generation, like an i5-12400.
 	if m.number/1000 == 1 && slices.ContainsFunc(m.line, func(word string) bool { return brands[word] == "Intel" && len(word) == 2 }) {

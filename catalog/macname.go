@@ -131,7 +131,7 @@ func (n *MacName) readNumber(match []string) {
 
 // mayBe16Inch tells "MacBook Pro M3 Max 16" from "MacBook Air M2 16", which has 16 GB.
 func (n *MacName) mayBe16Inch() bool {
-	return strings.HasPrefix("macbookpro", productOf(n.product)) && (n.chip == "" || strings.Contains(n.chip, " "))
+	return slices.Contains([]string{"macbook", "macbookpro"}, productOf(n.product)) && (n.chip == "" || strings.Contains(n.chip, " "))
 }
 
 // OnlyChip reports whether the name is a chip's, and no computer's.

@@ -54,6 +54,7 @@ func TestThePickerLeadsWithWhatANameMeans(t *testing.T) {
 		"3060": "NVIDIA RTX 3060 12GB, 64", "geforce rtx 3060ti": "NVIDIA RTX 3060 Ti 8GB, 64", "2x 3090": "2x NVIDIA RTX 3090 24GB, 64",
 		"macbook m4 pro": "MacBook Pro 14 M4 Pro 16-core 24GB, 24", "macbook pro m4": "MacBook Pro 14 M4 10-core 16GB, 16",
 		"macbook air m2 16gb": "MacBook Air 13 M2 8-core 16GB, 16", "m1 16gb": "Apple M1 7-core, 16", "m4": "Apple M4 8-core, 16",
+		"ryzen 5 5600g": "AMD Ryzen 5 5600G, 32", "n100": "Intel N100, 16", "q6600": "q6600, 16", "7600": "AMD RX 7600 8GB, 64",
 		"i7-7700": "Intel Core i7-7700, 32", "i7-2600": "i7-2600, 16", "2x xeon gold 6138": "2x Intel Xeon Gold 6138, 192",
 	} {
 		var s settings.Settings

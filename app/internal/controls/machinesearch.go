@@ -3,6 +3,7 @@ package controls
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"tokcast/catalog"
 	"tokcast/internal/base/text"
@@ -11,8 +12,8 @@ import (
 	"tokcast/internal/forecast/settings"
 )
 
-// matching lists what the typed name stands for, the most common first, then the other
-// choices that have every typed word, and then CPUs.
+// matching lists the saved machines that have every typed word, then what the name
+// stands for, the most common first, and then the other choices with those words.
 func matching(all []machineChoice, typed string) []machineChoice {
 	if strings.TrimSpace(typed) == "" {
 		return all
@@ -28,13 +29,10 @@ func matching(all []machineChoice, typed string) []machineChoice {
 		}
 	}
 	var found []machineChoice
-	for _, c := range slices.Concat(saved, several(typed), meant(typed), others, cpuChoices(typed)) {
+	for _, c := range slices.Concat(saved, several(typed), meant(typed), others) {
 		if !slices.ContainsFunc(found, c.sameAs) {
 			found = append(found, c)
 		}
-	}
-	if len(found) == 0 {
-		return unlistedCPU(typed)
 	}
 	return found
 }
@@ -43,16 +41,24 @@ func (c machineChoice) sameAs(other machineChoice) bool {
 	return c.name == other.name && c.bandwidth == other.bandwidth && (c.kind == savedKind) == (other.kind == savedKind)
 }
 
-// meant lists the Macs, chips or cards that have the name.
+// meant lists the Macs, cards, chips and CPUs that have the name. Cards that only
+// share a CPU's number give way to it, unless that number is all that was typed.
 func meant(typed string) (choices []machineChoice) {
-	name, isMac := catalog.ReadMacName(typed)
-	if !isMac {
-		parts, _ := catalog.PartsMeant(typed)
-		for _, part := range parts {
-			choices = append(choices, partChoice(part))
-		}
-		return choices
+	if name, isMac := catalog.ReadMacName(typed); isMac {
+		return macChoices(name)
 	}
+	parts, sure := catalog.PartsMeant(typed)
+	cpus := cpuChoices(typed)
+	if !sure && len(cpus) > 0 && strings.ContainsFunc(typed, unicode.IsLetter) {
+		return cpus
+	}
+	for _, part := range parts {
+		choices = append(choices, partChoice(part))
+	}
+	return append(choices, cpus...)
+}
+
+func macChoices(name catalog.MacName) (choices []machineChoice) {
 	for _, mac := range name.Macs() {
 		choice := macChoice(mac, name.RAM)
 		if name.OnlyChip() {
@@ -78,6 +84,9 @@ func cpuChoices(typed string) (choices []machineChoice) {
 			choices = append(choices, machineChoice{name: p.Name, kind: "CPU", memory: report.Capacity(p.RAM.Size.Value), machine: p.Name})
 		}
 	}
+	if len(choices) == 0 {
+		return unlistedCPU(typed)
+	}
 	return choices
 }
 
@@ -97,8 +106,9 @@ func several(typed string) []machineChoice {
 // unlistedCPU offers a CPU whose family is known.
 func unlistedCPU(typed string) []machineChoice {
 	p, _ := catalog.DescribeProcessor(typed) // a slip gets no row
-	if p == nil {
+	m, err := settings.Settings{Machine: "typical", CPU: typed}.Hardware(settings.Home{})
+	if p == nil || err != nil || !m.CPU.Guessed() {
 		return nil
 	}
-	return []machineChoice{{name: text.Printable(typed), kind: "Unlisted CPU", memory: report.Capacity(p.RAM.Size.Value), machine: "typical", cpu: typed}}
+	return []machineChoice{{name: text.Printable(typed), kind: "Unlisted CPU", memory: report.Capacity(m.RAM.Size.Value), machine: "typical", cpu: typed}}
 }

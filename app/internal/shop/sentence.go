@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"tokcast/internal/base/text"
 	"tokcast/internal/feature/shop"
 	"tokcast/internal/forecast/report"
+	"tokcast/internal/forecast/settings"
 	"tokcast/internal/machine/prices"
 )
 
@@ -97,6 +99,10 @@ func (s *sentence) request(result *state.Result) shop.Request {
 	state.UseMachine(&r.Settings, "")
 	r.Threads, r.GPULayers, r.CPUMoE, r.FileSize = "", "", "", ""
 	r.Quant, r.RAM, r.Workload = s.quant, s.ramSize, result.Estimator.Workload().Name
+	// Cards go into the typical desktop, so what was typed of that desktop holds here too.
+	if own := result.Settings; settings.SameName(own.Machine, "typical") && prices.Desktop(result.Estimator.Machine()) {
+		r.CPU, r.RAM, r.RAMType, r.RAMBus, r.RAMBandwidth = own.CPU, cmp.Or(r.RAM, own.RAM), own.RAMType, own.RAMBus, own.RAMBandwidth
+	}
 	return r
 }
 

@@ -156,3 +156,15 @@ func TestItFollowsTheModelOfTheOtherScreens(t *testing.T) {
 		t.Errorf("other work changed the model to %s", f.result.Wish.Model.Name)
 	}
 }
+
+func TestCardsGoIntoTheDesktopThatWasTyped(t *testing.T) {
+	f := find(t)
+	f.state.Edit(func(s *settings.Settings) { s.Machine, s.GPU, s.RAM, s.RAMType = "typical", "3060 12GB", "32", "DDR4" })
+	if got, want := f.result.Wish.Desktop.RAM, f.state.Result().Estimator.Machine().RAM; got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	f.state.Edit(func(s *settings.Settings) { s.GPU, s.RAMType = "M2 10-core", "" })
+	if got := f.result.Wish.Desktop.RAM.Size.Value.GiB(); got != 64 {
+		t.Errorf("a Mac gave the desktop %v GiB", got)
+	}
+}

@@ -123,6 +123,8 @@ func Hardware(m *catalog.Machine) string {
 		ram, memory = ram+gpus[0].Memory.Value, "unified memory"
 	case m.RAM.Speed.Origin != catalog.Assumed:
 		memory = m.RAM.Label()
+	case m.RAM.Type.Origin == catalog.Typed:
+		memory = m.RAM.Type.Value
 	}
 	parts = append(parts, Capacity(ram)+" "+memory)
 	if len(gpus) == 0 {
