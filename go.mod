@@ -21,6 +21,7 @@ require (
 	github.com/yuin/goldmark v1.7.8
 	golang.org/x/image v0.30.0
 	golang.org/x/sys v0.35.0
+	golang.org/x/term v0.34.0
 	golang.org/x/text v0.28.0
 	gonum.org/v1/gonum v0.17.0
 	gonum.org/v1/plot v0.17.0

@@ -53,6 +53,10 @@ type RuntimeFacts struct {
 	TellsLoad bool
 	// FolderVariable, if it has one, moves its models to another folder.
 	FolderVariable string
+	// Imports says that it copies a file from elsewhere into its own folder.
+	Imports bool
+	// Easiest marks the one for a newcomer: it has one installer for every system and GPU.
+	Easiest bool
 	// Source is where to get it, and ChatPage where its server offers a chat.
 	Source, ChatPage string
 
@@ -78,7 +82,7 @@ var allRuntimes = sync.OnceValue(func() []*RuntimeFacts {
 			PromptCache: MiB.Times(r.Number("prompt_cache_mib")),
 			Source:      r.Text("source"), ChatPage: r.Text("chat_page"),
 			Server: r.Text("server"), Bench: r.Text("bench"), Port: r.Text("port"),
-			Tagged: yes("tagged"), TellsLoad: yes("tells_load"), FolderVariable: r.Text("folder_variable"),
+			Imports: yes("imports"), Easiest: yes("easiest"), Tagged: yes("tagged"), TellsLoad: yes("tells_load"), FolderVariable: r.Text("folder_variable"),
 			microBatches: readMicroBatches(r.Text("micro_batch")), oldest: readOldest(r.Text("oldest")),
 		}
 	})

@@ -8,8 +8,11 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"golang.org/x/term"
+
 	"tokcast/hwdetect"
 	"tokcast/internal/base/crash"
+	"tokcast/internal/base/guard"
 	"tokcast/internal/base/store"
 	"tokcast/internal/cli"
 	"tokcast/internal/feature/installed"
@@ -19,6 +22,7 @@ import (
 )
 
 func main() {
+	guard.Serve()
 	hwdetect.Serve()
 	os.Exit(run(os.Args[1:]))
 }
@@ -36,9 +40,10 @@ func run(args []string) (status int) {
 	debug.SetGCPercent(600)
 	return cli.Run(context.Background(), args, cli.World{
 		In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Store: store.Default(), SpeedTest: speedtest.Run, Runtimes: runtimes.LocalFinder(),
-		Hub:       *hub.FromEnv(os.Getenv),
-		Installed: installed.System(store.Default()),
-		Read:      func(ctx context.Context) cli.Readings { return hwdetect.Read(ctx) },
+		Interactive: term.IsTerminal(int(os.Stdin.Fd())),
+		Hub:         *hub.FromEnv(os.Getenv),
+		Installed:   installed.System(store.Default()),
+		Read:        func(ctx context.Context) cli.Readings { return hwdetect.Read(ctx) },
 	})
 }
 

@@ -10,12 +10,14 @@ import (
 	"tokcast/app"
 	"tokcast/hwdetect"
 	"tokcast/internal/base/crash"
+	"tokcast/internal/base/guard"
 	"tokcast/internal/base/version"
 )
 
 const usage = "tokcast opens a window and takes no arguments but --version; tokcast-cli gives the same answers in a terminal"
 
 func main() {
+	guard.Serve()
 	hwdetect.Serve()
 	os.Exit(run(os.Args[1:]))
 }

@@ -19,11 +19,13 @@ import (
 	"tokcast/catalog"
 	"tokcast/estimator"
 	"tokcast/hwdetect"
+	"tokcast/internal/base/guard"
 	"tokcast/internal/base/store"
 	"tokcast/internal/base/text"
 	"tokcast/internal/base/version"
 	"tokcast/internal/feature/installed"
 	"tokcast/internal/feature/measure"
+	"tokcast/internal/feature/run"
 	"tokcast/internal/forecast/settings"
 	"tokcast/internal/machine/machines"
 	"tokcast/internal/machine/prices"
@@ -31,12 +33,15 @@ import (
 	"tokcast/internal/model/hub"
 	"tokcast/internal/model/library"
 	"tokcast/internal/runtime"
+	"tokcast/internal/runtime/runtimes"
 )
 
 // World is what the commands can reach outside the program.
 type World struct {
 	In       io.Reader
 	Out, Err io.Writer
+	// Interactive says that In is a terminal, where a question can be asked.
+	Interactive bool
 	// Runtimes finds the servers to measure.
 	Runtimes runtime.Finder
 	Store    store.Store
@@ -71,17 +76,19 @@ type program struct {
 	err  io.Writer
 	json bool
 
-	home      settings.Home
-	runs      *measure.Book
-	finder    runtime.Finder
-	library   *machines.Library
-	models    *library.Library
-	hub       *hub.Client
-	prices    *prices.Book
-	inventory func() *installed.Inventory
-	readings  func() Readings
-	state     func() hwdetect.State
-	speedTest func(context.Context, speedtest.Options, func(speedtest.Progress)) (speedtest.Result, error)
+	home        settings.Home
+	runs        *measure.Book
+	finder      runtime.Finder
+	launcher    run.Env
+	interactive bool
+	library     *machines.Library
+	models      *library.Library
+	hub         *hub.Client
+	prices      *prices.Book
+	inventory   func() *installed.Inventory
+	readings    func() Readings
+	state       func() hwdetect.State
+	speedTest   func(context.Context, speedtest.Options, func(speedtest.Progress)) (speedtest.Result, error)
 }
 
 // failure marks an error that is not the caller's fault. Any other is a wrong call.
@@ -98,9 +105,12 @@ func Run(ctx context.Context, args []string, world World) int {
 	p.prices = prices.Open(world.Store)
 	p.home = p.library.Home()
 	p.home.Model = p.models.Find
+	p.home.Runtime = runtimes.Auto(world.Installed.Computer)
 	p.home.Installed = func() *estimator.Installed { return p.inventory().Files() }
 	p.runs, p.finder = measure.Open(world.Store, p.home), world.Runtimes
 	p.home = p.runs.Home()
+	p.launcher = run.Env{Computer: world.Installed.Computer, Finder: world.Runtimes, Yard: guard.In(world.Store.Dir), Now: func(context.Context) hwdetect.State { return p.state() }}
+	p.interactive = world.Interactive
 	root := p.newRoot()
 	root.SetArgs(joinSwitches(args))
 	root.SetOut(p.out)
@@ -142,7 +152,7 @@ func (p *program) newRoot() *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(p.recommendCommand(), p.estimateCommand(), p.modelsCommand(), p.hardwareCommand(), p.machineCommand(), p.installedCommand(), p.addCommand())
-	root.AddCommand(p.measureCommand(), p.compareCommand(), p.capacityCommand())
+	root.AddCommand(p.runCommand(), p.measureCommand(), p.compareCommand(), p.capacityCommand())
 	root.AddCommand(p.shopCommand(), p.upgradeCommand(), p.pricesCommand())
 	p.addCompletion(root)
 	return root

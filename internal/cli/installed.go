@@ -55,7 +55,7 @@ func (p *program) holdings(s settings.Settings, search string) (*holdings, error
 	if err != nil {
 		return nil, err
 	}
-	forecaster := installed.NewForecaster(e, s.Choice("runtime") == "")
+	forecaster := installed.NewForecaster(e, s.AnyRuntime())
 	h := &holdings{Inventory: p.inventory(), e: e, now: p.moment(s, e)}
 	for _, it := range h.Items {
 		if slices.ContainsFunc(it.Sources, func(from installed.Source) bool {

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -43,7 +44,12 @@ func (c *Client) open(ctx context.Context, path string, body map[string]any) (io
 		method = http.MethodPost
 		data, _ = json.Marshal(body) // only plain values
 	}
-	request, err := http.NewRequestWithContext(ctx, method, c.base+path, bytes.NewReader(data))
+	return c.Send(ctx, method, path, bytes.NewReader(data))
+}
+
+// Send makes any request, and gives the body of a reply that is a success.
+func (c *Client) Send(ctx context.Context, method, path string, body io.Reader) (io.ReadCloser, error) {
+	request, err := http.NewRequestWithContext(ctx, method, c.base+path, body)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +61,7 @@ func (c *Client) open(ctx context.Context, path string, body map[string]any) (io
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), unanswered(err))
 	}
-	if response.StatusCode != http.StatusOK {
+	if response.StatusCode/100 != 2 {
 		defer response.Body.Close()
 		return nil, refusal(response)
 	}
@@ -125,4 +131,31 @@ func Ask[T any](ctx context.Context, c *Client, path string, body map[string]any
 		return reply, Nonsense(data)
 	}
 	return reply, nil
+}
+
+// Stream posts the body, and decodes each line of the reply until visit gives an error.
+func Stream[T any](ctx context.Context, c *Client, path string, body map[string]any, visit func(T) error) error {
+	return c.lines(ctx, path, body, func(line []byte) error {
+		var value T
+		if json.Unmarshal(line, &value) != nil {
+			return Nonsense(line)
+		}
+		return visit(value)
+	})
+}
+
+func (c *Client) lines(ctx context.Context, path string, body map[string]any, visit func([]byte) error) error {
+	r, err := c.open(ctx, path, body)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	lines := bufio.NewScanner(r)
+	lines.Buffer(nil, mostReply)
+	for err == nil && lines.Scan() {
+		if line := payload(lines.Bytes()); len(line) > 0 {
+			err = visit(line)
+		}
+	}
+	return cmp.Or(err, context.Cause(ctx), lines.Err())
 }

@@ -19,12 +19,14 @@ type Computer struct {
 	Root string
 	// Getenv may be nil.
 	Getenv func(string) string
+	// Environ is what the programs that are started inherit.
+	Environ []string
 }
 
 // ThisComputer is the one that the program runs on.
 func ThisComputer() Computer {
 	home, _ := os.UserHomeDir()
-	return Computer{Home: home, OS: goruntime.GOOS, Root: "/", Getenv: os.Getenv}
+	return Computer{Home: home, OS: goruntime.GOOS, Root: "/", Getenv: os.Getenv, Environ: os.Environ()}
 }
 
 // PathIn reads a path from a variable of the environment.

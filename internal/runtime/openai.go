@@ -99,6 +99,7 @@ func (OpenAI) Decode(line []byte) (e Event, err error) {
 	}
 	for _, choice := range chunk.Choices {
 		e.Token, e.Finished = choice.Delta.Content+choice.Delta.Reasoning+choice.Delta.ReasoningContent != "", choice.Finish != ""
+		e.Text, e.Thought = choice.Delta.Content, choice.Delta.Reasoning+choice.Delta.ReasoningContent
 	}
 	e.Account = chunk.Timings.Account()
 	if e.Account == nil && chunk.Usage != nil {

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"fmt"
+	"strings"
 
 	"tokcast/catalog"
 	"tokcast/estimator"
@@ -33,6 +34,8 @@ type Plan struct {
 	// Env is given to every step.
 	Env   []Variable
 	Steps []Step
+	// Least, unless it is empty, is the oldest version of the runtime that loads the file.
+	Least string
 	// Link, if there is one, opens the file in the runtime's own window.
 	Link string
 	// Notes say what must be filled in, or what the steps cannot carry.
@@ -119,4 +122,11 @@ func (l Launch) GPULayers() int {
 		return 999
 	}
 	return l.Options.Split.GPULayers
+}
+
+// ServedName is a name for the model that every runtime takes: "qwen3-8b-q4_k_m".
+func (l Launch) ServedName() string {
+	pieces := strings.FieldsFunc(strings.ToLower(report.Title(&l.Summary)), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '.' && r != '_' })
+	const longest = 70 // Ollama takes names of up to 80 characters
+	return fmt.Sprintf("%.*s", longest, strings.Join(pieces, "-"))
 }

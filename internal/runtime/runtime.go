@@ -17,6 +17,19 @@ type Runtime interface {
 	Plan(Launch) Plan
 	// Folders lists where it keeps models of its own.
 	Folders(Computer) []Folder
+	// Program gives the path of its program, or "". Examine asks that for its version and backends.
+	Program(Computer) string
+	Examine(context.Context, Computer, *Installation)
+	// Install is the official way to get it on a system.
+	Install(goos string) Install
+	// Downloads is the folder that it downloads into.
+	Downloads(Computer) string
+	// Starts reports whether a launch gets a server of its own, in place of the one that runs.
+	Starts(*Installation, Launch) bool
+	// Holds reports whether a server has a file already.
+	Holds(*Server, catalog.Download) bool
+	// Serve carries out the session's plan, up to a loaded model.
+	Serve(context.Context, *Session) error
 	API
 }
 

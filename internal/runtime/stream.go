@@ -15,6 +15,8 @@ import (
 // Event is one line of a streamed answer.
 type Event struct {
 	Token, Speculative bool
+	// Text and Thought are what OpenAI's API adds to the answer, and to the thinking before it.
+	Text, Thought string
 	// Finished says that the answer is whole, and Last that nothing follows.
 	Finished, Last bool
 	Account        *Account

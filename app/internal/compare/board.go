@@ -208,7 +208,7 @@ func (b *board) mendLineup() {
 // one machine or one file.
 func (b *board) request(shared settings.Settings) compare.Request {
 	shared.Quant, shared.FileSize, shared.Backend, shared.Threads, shared.GPULayers, shared.CPUMoE = "", "", "", "", "", ""
-	shared.Runtime = b.runtime
+	shared.Runtime = string(b.runtimeInUse())
 	r := compare.Request{Shared: shared, OwnQuants: b.ownQuants, Candidates: b.state.Models().Models(), Prices: b.prices}
 	for _, choice := range b.lineup.Choices {
 		r.Entrants = append(r.Entrants, choice.Entrant())
@@ -217,4 +217,12 @@ func (b *board) request(shared settings.Settings) compare.Request {
 		r.Subjects = append(r.Subjects, compare.Subject{Model: model, Quant: b.quants[model]})
 	}
 	return r
+}
+
+// runtimeInUse is the chosen one, or else that of the other screens, so that their figures agree.
+func (b *board) runtimeInUse() catalog.Runtime {
+	if shared := b.state.Result(); b.runtime == "" && shared != nil {
+		return shared.Estimator.Options().Runtime
+	}
+	return catalog.Runtime(b.runtime)
 }

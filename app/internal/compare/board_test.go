@@ -79,7 +79,7 @@ func TestTheBoardFollowsItsControls(t *testing.T) {
 	b.expect("Gemma 3 27B, ", "32K context, llama.cpp")
 	apptest.Press(controls.work.Context, fyne.KeyRight)
 	b.expect("48K context")
-	controls.runtime.Choose(slices.Index(settings.RuntimeNames(), "mlx"))
+	controls.runtime.Choose(slices.Index(settings.RuntimeNames(), "mlx") + 1)
 	b.expect("The runtime differs")
 	controls.runtime.Choose(0)
 

@@ -42,8 +42,9 @@ func newToolbar(b *board) *toolbar {
 	c.drop.Hint = "Take this model out of the comparison."
 	c.quant = widgets.NewDropdown(nil, c.chooseQuant)
 	c.quant.Hint = "Quantization. By default all run the smallest file that any of them would choose for itself."
-	runtime := new(settings.Settings).Field("runtime")
+	runtime := new(settings.Settings).Field("runtime").WithAuto()
 	labels, texts := runtime.Menu()
+	labels[0] = "Runtime of Models"
 	c.runtime = widgets.NewDropdown(labels, func(i int) {
 		b.runtime = texts[i]
 		clear(b.quants)
@@ -116,7 +117,7 @@ func (c *toolbar) listQuants() {
 	model := b.models[b.current]
 	c.quant.Options = []string{sameQuant, ownQuants}
 	for _, quant := range model.Quants() {
-		if quant.Format == catalog.Runtime(b.runtime).Facts().Format && (quant.Staple() || model.Publishes(quant)) {
+		if quant.Format == b.runtimeInUse().Facts().Format && (quant.Staple() || model.Publishes(quant)) {
 			c.quant.Options = append(c.quant.Options, quant.Name)
 		}
 	}

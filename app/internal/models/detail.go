@@ -2,10 +2,13 @@ package models
 
 import (
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
 
+	"tokcast/app/internal/launch"
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
+	"tokcast/estimator"
 	"tokcast/internal/forecast/report"
 )
 
@@ -23,7 +26,7 @@ type detail struct {
 
 	title, verdict, now, label *widgets.Paragraph
 	// again reads what is free afresh, and nowRow holds it beside the second answer.
-	again                *widgets.Button
+	again, start         *widgets.Button
 	nowRow, head, holder *fyne.Container
 	tabs                 *widgets.Segmented
 	page                 *widgets.Page
@@ -53,7 +56,12 @@ func newDetail(st *state.State, clock widgets.Clock) *detail {
 	d.tabs.Tabs = true
 	d.again = widgets.NewButton("Check again", nil, st.Detect)
 	d.nowRow = widgets.Row(look.Gap, widgets.Item{Object: d.now, Width: 200, Grows: true}, widgets.Item{Object: d.again})
-	d.head = widgets.Column(2, d.title, d.verdict, d.nowRow, d.label, d.tabs)
+	d.start = widgets.NewButton("Get it running", theme.MediaPlayIcon(), func() {
+		d.stop()
+		launch.Open(st, d.start, st.Result().Estimate)
+	})
+	d.start.Primary = true
+	d.head = widgets.Column(2, widgets.Row(look.Gap, widgets.Item{Object: d.title, Width: 200, Grows: true}, widgets.Item{Object: d.start}), d.verdict, d.nowRow, d.label, d.tabs)
 	d.page = widgets.NewPage(widgets.Inset(look.Margin, 10, d.holder))
 	d.tabs.OnKey = d.page.ScrollByKey
 	d.quants.room = d.page.View
@@ -90,6 +98,7 @@ func (d *detail) update() {
 	}
 	x := result.Estimate
 	d.title.Set(report.Title(&x.Summary))
+	widgets.ShowIf(d.start, result.Settings.OnThisComputerUnchanged() && x.Fit != estimator.NoFit)
 	d.verdict.Style.Color = verdictColor(&x.Summary)
 	verdict := report.Verdict(&x.Summary)
 	if x.Timing != nil && x.Timing.Calibrated {

@@ -23,6 +23,7 @@ type field struct {
 
 // newField makes a setting's control. An entry explains itself in help while it has the focus.
 func newField(setting settings.Field, set func(key, text string), help *widgets.Paragraph) *field {
+	setting = setting.WithAuto()
 	f := &field{key: setting.Key, title: widgets.NewParagraph(setting.Title, look.Caption)}
 	usage := strings.ReplaceAll(setting.Usage(), "`", "")
 	meaning := strings.TrimSpace(setting.Title + ": " + usage + ". " + report.Explain(setting.Term))
@@ -49,7 +50,7 @@ func (f *field) showTitle(title string, wrong bool) {
 
 func (f *field) showValue(setting settings.Field, placeholder string) {
 	if f.dropdown != nil {
-		f.dropdown.Mark(labelOf(setting))
+		f.dropdown.Mark(labelOf(setting.WithAuto()))
 		return
 	}
 	f.entry.Mark(*setting.Value)

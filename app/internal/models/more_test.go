@@ -45,5 +45,7 @@ func TestTheFormSaysWhatARuntimeLacks(t *testing.T) {
 	if got := f.field("gpu-layers").entry.PlaceHolder; got != "not in MLX" {
 		t.Errorf("the layers show %q", got)
 	}
-	f.expect("MLX on Apple silicon")
+	if got := f.field("runtime").dropdown.Text; got != "MLX on Apple silicon" {
+		t.Errorf("the runtime shows %q", got)
+	}
 }

@@ -37,7 +37,7 @@ func newRun(st *state.State) *run {
 		shown := st.Result().Estimate
 		st.Choose(shown.Model, shown.Quant) // another runtime may rank another model first
 		st.Edit(func(s *settings.Settings) {
-			s.Runtime = settings.RuntimeText(r.runtimes[i].ID)
+			s.Runtime = string(r.runtimes[i].ID)
 			if shown.Quant.Format != r.runtimes[i].Format {
 				s.Quant = ""
 			}

@@ -71,6 +71,7 @@ func (s *State) Detect() {
 		s.SetDetected(machine)
 		s.reportProblems()
 		s.FindInstalled()
+		s.FindStarted(nil)
 	})
 }
 

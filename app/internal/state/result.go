@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -46,6 +47,7 @@ func (s *State) rank(to settings.Settings) (*Result, error) {
 		same := *last
 		return &same, nil
 	}
+	to.Runtime = cmp.Or(to.Runtime, settings.Auto)
 	e, err := to.Without(settings.OfFile).Estimator(s.Home())
 	if err != nil {
 		return nil, err

@@ -2,8 +2,12 @@ package state
 
 import (
 	"context"
+	"slices"
 
+	"tokcast/hwdetect"
+	"tokcast/internal/base/guard"
 	"tokcast/internal/feature/measure"
+	"tokcast/internal/feature/run"
 	"tokcast/internal/machine/machines"
 )
 
@@ -52,4 +56,39 @@ func (s *State) BatteryCheck() func() bool {
 		_, now := computer.Read(context.Background())
 		return now.OnBattery.Value
 	}
+}
+
+// Launcher is what gets models running, for any goroutine.
+func (s *State) Launcher() run.Env {
+	computer := s.computer()
+	return run.Env{Computer: s.Folders.Computer, Finder: s.Servers, Yard: guard.In(s.Store.Dir), Now: func(ctx context.Context) hwdetect.State {
+		_, now := computer.Read(ctx)
+		return now
+	}}
+}
+
+// Started lists the servers that Tokcast started, as of the last FindStarted.
+func (s *State) Started() []guard.About { return s.started }
+
+// FindStarted does work in the background, if there is any, and then lists the servers afresh.
+func (s *State) FindStarted(work func(guard.Yard)) {
+	var found []guard.About
+	yard := guard.In(s.Store.Dir)
+	s.background(func() {
+		if work != nil {
+			work(yard)
+		}
+		found = yard.List()
+	}, func() {
+		if !slices.Equal(found, s.started) {
+			s.started = found
+			s.Redraw()
+		}
+	})
+}
+
+// RuntimesChanged makes the forecasts follow a runtime that has been installed.
+func (s *State) RuntimesChanged() {
+	s.stale = true
+	s.Refresh()
 }

@@ -9,6 +9,7 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/estimator"
+	"tokcast/internal/base/guard"
 	"tokcast/internal/base/store"
 	"tokcast/internal/base/text"
 	"tokcast/internal/feature/installed"
@@ -18,6 +19,7 @@ import (
 	"tokcast/internal/model/hub"
 	"tokcast/internal/model/library"
 	"tokcast/internal/runtime"
+	"tokcast/internal/runtime/runtimes"
 )
 
 // State is the shared state. The zero value waits for SetDetected, stores
@@ -44,6 +46,7 @@ type State struct {
 	entries   []measure.Entry
 	inventory *installed.Inventory
 	scan      Task
+	started   []guard.About
 	// changes wait their turn to be written.
 	changes []func()
 	test    SpeedTest
@@ -81,6 +84,9 @@ func (s *State) Err() error { return s.err }
 func (s *State) Home() settings.Home {
 	home, inventory := s.Book().Home(), s.inventory
 	home.Installed = inventory.Files
+	if s.Folders.Getenv != nil {
+		home.Runtime = runtimes.Auto(s.Folders.Computer)
+	}
 	return home
 }
 

@@ -18,3 +18,12 @@ func Printable(foreign string) string {
 
 // IsPrintable reports whether text can be shown as it is.
 func IsPrintable(foreign string) bool { return Printable(foreign) == foreign }
+
+// Lines is Printable for text whose line breaks count, such as a model's answer.
+func Lines(foreign string) string {
+	lines := strings.Split(strings.ReplaceAll(foreign, "\t", "    "), "\n")
+	for i, line := range lines {
+		lines[i] = Printable(line)
+	}
+	return strings.Join(lines, "\n")
+}

@@ -27,6 +27,9 @@ type Request struct {
 	Model  runtime.Model
 	Trial  runtime.Trial
 	Told
+	// Planned, if it is not nil, is the forecast whose plan loaded the model, and Loaded what the runtime then told.
+	Planned *estimator.Estimate
+	Loaded  runtime.Setup
 	// OnBattery is asked before and after the run. It may be nil.
 	OnBattery func() bool
 }
@@ -78,6 +81,9 @@ func (b *Book) newRun(result runtime.Result, s setting, elsewhere string) Run {
 // Measure times a model and keeps the run. After an error nothing is stored.
 // Progress may be nil, and is called on the caller's goroutine.
 func (b *Book) Measure(ctx context.Context, request Request, progress func(runtime.Progress)) (Entry, error) {
+	if request.Planned != nil {
+		request.Settings = request.Settings.Without(settings.OfFile | settings.OfRun)
+	}
 	s, err := b.read(request.Told)
 	b.current()
 	if err = cmp.Or(err, b.Problem()); err != nil {
@@ -85,7 +91,9 @@ func (b *Book) Measure(ctx context.Context, request Request, progress func(runti
 	}
 	onBattery := func() bool { return request.OnBattery != nil && request.OnBattery() }
 	unplugged := onBattery()
-	request.Trial.Context = cmp.Or(request.Trial.Context, s.context)
+	if request.Planned == nil {
+		request.Trial.Context = cmp.Or(request.Trial.Context, s.context)
+	}
 	result, err := request.Server.Time(ctx, request.Model, request.Trial, progress)
 	if err != nil {
 		return Entry{}, err
@@ -95,6 +103,9 @@ func (b *Book) Measure(ctx context.Context, request Request, progress func(runti
 		elsewhere = "it ran at " + request.Server.Address + ", not on loopback"
 	}
 	r := b.newRun(result, s, elsewhere)
+	if request.Planned != nil {
+		r.follow(request.Planned, request.Loaded)
+	}
 	r.OnBattery = r.Elsewhere == "" && (unplugged || onBattery())
 	if err := b.update(func(c *contents) (err error) {
 		r, err = c.add(r)
@@ -103,4 +114,25 @@ func (b *Book) Measure(ctx context.Context, request Request, progress func(runti
 		return Entry{}, err
 	}
 	return b.Entry(r.ID)
+}
+
+// follow takes from a plan what the runtime did not tell.
+func (r *Run) follow(x *estimator.Estimate, loaded runtime.Setup) {
+	model := x.Model
+	if model.Source == nil {
+		model = catalog.ModelWithID(model.ID)
+	}
+	r.Subject = newSubject(model, x.Quant.Name)
+	if d := x.Download; model.Source == nil && !d.HoldsProjector() && d.MTPLayers == 0 {
+		r.Subject.FileSize = d.Size
+	}
+	s, planned := &r.Setup, x.Options
+	s.GPULayers, s.GPUShare = cmp.Or(s.GPULayers, loaded.GPULayers), cmp.Or(s.GPUShare, loaded.GPUShare)
+	s.CacheType, s.NoFlashAttention = cmp.Or(s.CacheType, loaded.CacheType), s.NoFlashAttention || loaded.NoFlashAttention
+	if s.GPUShare != nil && planned.Split.CPUExperts == 0 {
+		planned.Split = nil // the share tells it
+	} else if s.GPULayers != nil {
+		s.CPUExperts = planned.Split.CPUExperts
+	}
+	fill(s, planned, x.Context)
 }

@@ -159,3 +159,11 @@ func (s Settings) Without(groups Group) Settings {
 	}
 	return s
 }
+
+// WithAuto gives the setting with Auto for its default, where that is a choice.
+func (f Field) WithAuto() Field {
+	if slices.Contains(f.Choices, Auto) {
+		f.Default = Auto
+	}
+	return f
+}

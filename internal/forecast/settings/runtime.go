@@ -10,17 +10,9 @@ func RuntimeNames() (ids []string) {
 	return ids
 }
 
-// RuntimeText is what chooses a runtime: nothing for the default.
-func RuntimeText(runtime catalog.Runtime) string {
-	if runtime == catalog.DefaultRuntime() {
-		return ""
-	}
-	return string(runtime)
-}
-
 // RuntimeFacts are those of the typed runtime, or of the default where none is understood.
 func (s *Settings) RuntimeFacts() *catalog.RuntimeFacts {
-	return catalog.Runtime(s.Choice("runtime")).Facts()
+	return namedRuntime(s.Choice("runtime")).Facts()
 }
 
 // runtimeLabels names each runtime, with the hardware that it needs.
@@ -44,3 +36,16 @@ func runtimeAliases() map[string]string {
 func tunable(runtime *catalog.RuntimeFacts) bool { return runtime.Tunable }
 
 func splits(runtime *catalog.RuntimeFacts) bool { return runtime.Splits }
+
+// Auto is the choice of the best runtime that is installed, or else the best for the machine.
+const Auto = "auto"
+
+func namedRuntime(choice string) catalog.Runtime {
+	if choice == Auto {
+		return ""
+	}
+	return catalog.Runtime(choice)
+}
+
+// AnyRuntime reports whether no runtime is named.
+func (s Settings) AnyRuntime() bool { return namedRuntime(s.Choice("runtime")) == "" }

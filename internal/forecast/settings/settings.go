@@ -27,6 +27,8 @@ type Home struct {
 	Model func(name string) (*catalog.Model, error)
 	// Calibration comes from the runs on this computer. It may be nil, or give nil.
 	Calibration func() *estimator.Calibration
+	// Runtime gives the one that Auto stands for on this computer. Where it is nil, that is the default.
+	Runtime func(*catalog.Machine) catalog.Runtime
 	// Installed lists the files on this computer. It may be nil, or give nil.
 	Installed func() *estimator.Installed
 }
@@ -70,6 +72,9 @@ func (s Settings) Estimator(home Home) (*estimator.Estimator, error) {
 	if home.Calibration != nil && s.OnThisComputerUnchanged() {
 		options.Calibration = home.Calibration()
 	}
+	if home.Runtime != nil && s.Choice("runtime") == Auto && IsThis(s.Machine) {
+		options.Runtime = home.Runtime(&machine)
+	}
 	if home.Installed != nil && IsThis(s.Machine) {
 		options.Installed = home.Installed()
 	}
@@ -97,7 +102,7 @@ func (s Settings) WithNamedFile(name, quant string) Settings {
 		runtimes := catalog.Runtimes()
 		switch chosen := s.RuntimeFacts(); {
 		case tag.Format() == chosen.Format || tag.Format() == chosen.Hosts:
-		case s.Choice("runtime") == "":
+		case s.AnyRuntime():
 			s.Runtime = string(runtimes[slices.IndexFunc(runtimes, func(r *catalog.RuntimeFacts) bool { return r.Tagged })].ID)
 		case chosen.Format != catalog.GGUF:
 			return s
@@ -123,7 +128,7 @@ func (s Settings) EstimateFile(e *estimator.Estimator, model *catalog.Model) (*e
 	if err != nil {
 		return nil, nil, err
 	}
-	if runtime := e.Options().Runtime.Facts(); quant != nil && s.Runtime != "" && quant.Format != catalog.GGUF && quant.Format != runtime.Hosts && !runtime.Loads(quant) {
+	if runtime := e.Options().Runtime.Facts(); quant != nil && !s.AnyRuntime() && quant.Format != catalog.GGUF && quant.Format != runtime.Hosts && !runtime.Loads(quant) {
 		own := quant.Format.Runtime()
 		return nil, nil, wrong("quant", s.Quant, "is for "+own.Title+"; use the runtime "+string(own.ID)+", or a "+runtime.Format.Title()+" quantization")
 	}

@@ -128,9 +128,9 @@ func (s *Settings) workFields() []Field {
 func (s *Settings) runtimeFields() []Field {
 	return []Field{{
 		Key: "runtime", Title: "Runtime", Value: &s.Runtime, Term: "Runtime", Common: true,
-		Help: "`program` that runs the model", Choices: RuntimeNames(), Labels: runtimeLabels(), Default: string(catalog.DefaultRuntime()),
+		Help: "`program` that runs the model, where auto is the best one installed", Choices: append(RuntimeNames(), Auto), Labels: append(runtimeLabels(), "The best installed"), Default: string(catalog.DefaultRuntime()),
 		aliases: runtimeAliases(),
-		read:    func(t typed, o *options) { o.Runtime = catalog.Runtime(t.text) },
+		read:    func(t typed, o *options) { o.Runtime = namedRuntime(t.text) },
 	}, {
 		Key: "backend", Title: "Backend", Value: &s.Backend, Term: "Backend", Measured: true,
 		Help: "`name` of the backend", Choices: []string{"cuda", "metal", "rocm", "vulkan", "sycl", "cpu"}, Default: "the best",

@@ -96,3 +96,6 @@ func (now *Moment) shortages(x *estimator.Estimate) (shortages []report.Shortage
 	note("RAM", inRAM, now.state.FreeRAM)
 	return shortages
 }
+
+// Estimator forecasts within the memory that was free.
+func (now *Moment) Estimator() *estimator.Estimator { return now.crowded }

@@ -14,6 +14,7 @@ type properties struct {
 	Build    string `json:"build_info"`
 	Path     string `json:"model_path"`
 	Role     string
+	Slots    int `json:"total_slots"`
 	Defaults *struct {
 		Context int `json:"n_ctx"`
 	} `json:"default_generation_settings"`
@@ -63,7 +64,7 @@ func (Runtime) Decode(line []byte) (runtime.Event, error) {
 
 // Inspect implements runtime.API.
 func (Runtime) Inspect(ctx context.Context, c *runtime.Client, r *runtime.Result) {
-	props, _ := runtime.Ask[properties](ctx, c, "/props?model="+url.QueryEscape(r.Model.Name), nil)
+	props, _ := runtime.Ask[properties](ctx, c, propsOf(r.Model.Name), nil)
 	if props.Defaults != nil {
 		r.Model.Path, r.Setup.Context = cmp.Or(r.Model.Path, props.Path), props.Defaults.Context
 	}
@@ -75,3 +76,5 @@ func (Runtime) Inspect(ctx context.Context, c *runtime.Client, r *runtime.Result
 		}
 	}
 }
+
+func propsOf(model string) string { return "/props?model=" + url.QueryEscape(model) }

@@ -40,6 +40,7 @@ func (Runtime) Plan(l runtime.Launch) (p runtime.Plan) {
 	args.AddIf(saved.Checkpoints > 0, "--ctx-checkpoints", itoa(saved.Checkpoints))
 	p.Steps = []runtime.Step{{Program: "llama-server", Args: args, Found: found}}
 	if needs := report.Build(l.Model); needs != "" {
+		p.Least = l.Model.Traits.Build
 		p.Note("It needs %s or later.", needs)
 	}
 	return p

@@ -44,13 +44,20 @@ func downloads(c runtime.Computer) string {
 	return cmp.Or(host.TypedPath(settings.DownloadsFolder, c.Home), runtime.Under(home, "models"))
 }
 
+var errNotLMStudio = errors.New("it is not LM Studio")
+
 const modelsPath = "/api/v0/models"
 
 // Greet implements runtime.API.
 func (Runtime) Greet(ctx context.Context, s *runtime.Server) error {
 	listed, err := runtime.ListModels(ctx, s.Client, modelsPath)
-	if len(listed) == 0 || listed[0].State == "" {
-		return cmp.Or(err, errors.New("it is not LM Studio"))
+	if err == nil && len(listed) == 0 {
+		_, err = models(ctx, s.Client) // a new one has no model that would tell
+	} else if err == nil && listed[0].State == "" {
+		err = errNotLMStudio
+	}
+	if err != nil {
+		return err
 	}
 	for _, m := range listed {
 		s.Models = append(s.Models, runtime.Model{Name: m.ID, Quant: m.Quantization, MLX: m.Format == "mlx", Loaded: m.State == "loaded"})

@@ -12,8 +12,11 @@ import (
 
 // Plan saves the settings under a new name, since `ollama run` takes no context of its own.
 func (Runtime) Plan(l runtime.Launch) (p runtime.Plan) {
-	name := "tokcast-" + slug(report.Title(&l.Summary))
-	modelfile := &runtime.TextFile{Name: name + ".Modelfile", Lines: append([]string{"FROM " + source(&p, l)}, parameters(l)...)}
+	name := ownName(l)
+	modelfile := &runtime.TextFile{Name: name + ".Modelfile", Lines: []string{"FROM " + source(&p, l)}}
+	for _, each := range parameters(l) {
+		modelfile.Lines = append(modelfile.Lines, fmt.Sprintf("PARAMETER %s %d", each.name, each.value))
+	}
 	if p.Env = serverSettings(l); len(p.Env) > 0 {
 		p.Env = append(p.Env, ownServer(l)...)
 		p.Steps = append(p.Steps, runtime.Step{Program: "ollama", Args: runtime.Args{"serve"}, Background: true})
@@ -27,39 +30,44 @@ func (Runtime) Plan(l runtime.Launch) (p runtime.Plan) {
 	if l.Options.Split.CPUExperts > 0 {
 		p.Note("Ollama decides for itself which experts stay in RAM, and the forecast leaves the room that it does.")
 	}
-	if needs := version(l); needs != "" {
-		p.Note("It needs %s or later.", needs)
+	if p.Least = leastVersion(l); p.Least != "" {
+		p.Note("It needs Ollama %s or later.", p.Least)
+	} else if build := report.Build(l.Model); build != "" {
+		p.Note("It needs an Ollama with %s or later.", build)
 	}
 	return p
 }
 
-func parameters(l runtime.Launch) (lines runtime.Args) {
-	o := l.Options
-	line := func(name string, value int) string { return fmt.Sprintf("PARAMETER %s %d", name, value) }
-	lines.Add(line("num_ctx", l.Context/o.Parallel))
-	if !l.Runtime.Splits {
-		return lines
-	}
-	lines.Add(line("num_batch", o.MicroBatch))
-	lines.AddIf(o.Split.CPUExperts == 0, line("num_gpu", l.GPULayers()))
-	lines.AddIf(o.Threads > 0, line("num_thread", o.Threads))
-	return lines
+func ownName(l runtime.Launch) string { return "tokcast-" + l.ServedName() }
+
+type parameter struct {
+	name  string
+	value int
 }
 
-// version names the oldest Ollama that runs the file, as far as that is known.
-func version(l runtime.Launch) string {
-	if own := l.File().Version; own != "" {
-		return "Ollama " + own
-	}
-	for _, other := range l.Model.Downloads {
-		if other.Version != "" && other.Format() == l.Runtime.Format {
-			return "Ollama " + other.Version
+func parameters(l runtime.Launch) (all []parameter) {
+	o := l.Options
+	add := func(applies bool, name string, value int) {
+		if applies {
+			all = append(all, parameter{name, value})
 		}
 	}
-	if build := report.Build(l.Model); build != "" {
-		return "an Ollama with " + build
+	add(true, "num_ctx", l.Context/o.Parallel)
+	add(l.Runtime.Splits, "num_batch", o.MicroBatch)
+	add(l.Runtime.Splits && o.Split.CPUExperts == 0, "num_gpu", l.GPULayers())
+	add(l.Runtime.Splits && o.Threads > 0, "num_thread", o.Threads)
+	return all
+}
+
+// leastVersion is the oldest Ollama that runs the file, or for one from elsewhere the model's tags, or "".
+func leastVersion(l runtime.Launch) string {
+	least := l.File().Version
+	for _, other := range l.Model.Downloads {
+		if other.Format() == l.Runtime.Format && l.File().Tag == "" {
+			least = cmp.Or(least, other.Version)
+		}
 	}
-	return ""
+	return least
 }
 
 // pullName is the name under which Ollama fetches or keeps a file, or "".
@@ -80,10 +88,4 @@ func source(p *runtime.Plan, l runtime.Launch) string {
 		p.Note("Ollama cannot load a file in parts. Join them with llama-gguf-split --merge, and put the joined file after FROM.")
 	}
 	return `"` + l.File().Path + `"`
-}
-
-func slug(text string) string {
-	pieces := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '.' && r != '_' })
-	const longest = 70 // Ollama takes names of up to 80 characters
-	return fmt.Sprintf("%.*s", longest, strings.Join(pieces, "-"))
 }

@@ -68,3 +68,35 @@ func Folders(c runtime.Computer) (folders []runtime.Folder) {
 	}
 	return folders
 }
+
+// Installed lists the runtimes whose programs are on a computer, in the catalog's order. It runs none.
+func Installed(c runtime.Computer) (found []runtime.Installation) {
+	for _, facts := range catalog.Runtimes() {
+		if r := Of(facts.ID); r.Program(c) != "" {
+			found = append(found, runtime.Installation{Runtime: r, Program: r.Program(c)})
+		}
+	}
+	return found
+}
+
+// Best is the first of those found that suits the machine or, with none, the one to install:
+// the easiest, unless the machine has several cards or one that it is too new for.
+func Best(found []runtime.Installation, m *catalog.Machine) catalog.Runtime {
+	for _, in := range found {
+		if in.Runtime.ID().Facts().RunsOn(m) {
+			return in.Runtime.ID()
+		}
+	}
+	gpus := m.Accelerators()
+	for _, facts := range catalog.Runtimes() {
+		if facts.Easiest && (len(gpus) == 0 || (len(gpus) == 1 && len(facts.Backends(gpus[0])) > 0)) {
+			return facts.ID
+		}
+	}
+	return catalog.DefaultRuntime()
+}
+
+// Auto is what a settings.Home asks for the runtime of a computer.
+func Auto(c runtime.Computer) func(*catalog.Machine) catalog.Runtime {
+	return func(m *catalog.Machine) catalog.Runtime { return Best(Installed(c), m) }
+}
