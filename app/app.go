@@ -15,6 +15,7 @@ import (
 	"tokcast/app/internal/widgets"
 	"tokcast/assets"
 	"tokcast/internal/base/crash"
+	"tokcast/internal/base/host"
 	"tokcast/internal/base/store"
 	"tokcast/internal/feature/installed"
 	"tokcast/internal/model/hub"
@@ -44,6 +45,7 @@ func Run() error {
 	// A theme set before Run would stop Fyne from following the system's light and dark.
 	a.Lifecycle().SetOnStarted(func() {
 		shared := &state.State{Store: home, Background: inBackground, Folders: installed.System(home), Hub: *hub.FromEnv(os.Getenv), Servers: runtimes.LocalFinder()}
+		shared.Offline = host.Offline
 		fill(window, memory, shared, widgets.WallClock{})
 		if report := crash.Window.UnseenReport(); report != "" {
 			onceDrawn(window, widgets.WallClock{}, func() { showCrash(window.Content(), report) })

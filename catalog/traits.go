@@ -1,12 +1,15 @@
 package catalog
 
+import "slices"
+
 // Traits are what is known of a catalog's model beside its shape and rating. Empty text is unknown.
 type Traits struct {
 	Maker string
 	// Tools says whether it can call tools.
 	Tools Figure[bool]
 	// Successor is the id of the model that replaced it.
-	Successor string
+	Successor  string
+	successors []*Model
 	// Build is the oldest build of llama.cpp that runs it, where that is recent, and BuildMonth its month.
 	Build, BuildMonth string
 	// NeedsFork says that only a fork of llama.cpp runs it.
@@ -31,4 +34,15 @@ func readTraits(models map[string]*Model) {
 			m.Traits.Tools = From(LookedUp, tools == "yes")
 		}
 	})
+	for _, m := range models {
+		for next := models[m.Traits.Successor]; next != nil && !slices.Contains(m.Traits.successors, next); next = models[next.Traits.Successor] {
+			m.Traits.successors = append(m.Traits.successors, next)
+		}
+	}
 }
+
+// CallsTools reports whether the model is known to call tools.
+func (m *Model) CallsTools() bool { return m.Traits.Tools.Value }
+
+// Successors lists the later versions of a model, the newest last. The caller must not change it.
+func (m *Model) Successors() []*Model { return m.Traits.successors }

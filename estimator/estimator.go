@@ -25,6 +25,8 @@ type Estimator struct {
 	// engines has the chosen runtime, and then one for each other format that the machine can run.
 	engines []*engine
 	onApple bool
+	// anyRuntime says that none was named, so that a pick may be for another engine.
+	anyRuntime bool
 }
 
 // engine is a runtime on this machine.
@@ -36,13 +38,14 @@ type engine struct {
 
 // New checks its arguments and prepares the devices.
 func New(machine catalog.Machine, workload Workload, options Options) (*Estimator, error) {
+	anyRuntime := options.Runtime == ""
 	options.Runtime = cmp.Or(options.Runtime, catalog.DefaultRuntime())
 	options.CacheType = cmp.Or(options.CacheType, CacheF16)
 	options.Parallel = cmp.Or(options.Parallel, 1)
 	if err := cmp.Or(options.validate(), workload.validate(options.Parallel), validateMachine(&machine)); err != nil {
 		return nil, err
 	}
-	e := &Estimator{machine: machine.Clone(), workload: workload, options: options}
+	e := &Estimator{machine: machine.Clone(), workload: workload, options: options, anyRuntime: anyRuntime}
 	e.onApple = slices.ContainsFunc(machine.GPUs, func(g catalog.GPU) bool { return g.Vendor() == "Apple" })
 	e.cpu = speed.NewCPU(machine.CPU, machine.RAM, options.Threads, options.Runtime.Facts().Coefficients)
 	e.cpuCorrections = options.Calibration.corrections(options.Runtime.Facts(), catalog.CPUOnly)
@@ -79,6 +82,9 @@ func (e *Estimator) With(change func(*Options)) (*Estimator, error) {
 	change(&options)
 	if options == e.options {
 		return e, nil
+	}
+	if e.anyRuntime && options.Runtime == e.options.Runtime {
+		options.Runtime = ""
 	}
 	return New(e.machine, e.workload, options)
 }

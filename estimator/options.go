@@ -46,6 +46,8 @@ type Options struct {
 	Calibration *Calibration
 	// Installed, if not nil, has the files that need no download.
 	Installed *Installed
+	// Offline says that nothing can be downloaded now, so that the picks are installed files if any run.
+	Offline bool
 	// Shell is the one that commands are printed for. No figure depends on it.
 	Shell string
 }

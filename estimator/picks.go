@@ -1,65 +1,110 @@
 package estimator
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
 
+// What the picks must be. These are judgements.
 const (
 	// goodShare is the part of the best pick's quality that still counts as good,
-	// and quickerShare the part of its time that counts as clearly quicker.
-	goodShare, quickerShare = 0.8, 0.75
-	// worthShare is the part of a slower model's quality below which speed is no use.
-	worthShare = 0.5
+	// and quickerTimes how many times its speed counts as clearly quicker.
+	goodShare, quickerTimes = 0.8, 1.25
+	// quickerPoints is what half the time of a turn is worth to the fastest pick, and patientPoints to the smartest.
+	quickerPoints, patientPoints = 15, 1.5
 	// smarterPoints is the least gain in quality that is worth a slower pick.
 	smarterPoints = 2
 	// bearable is the least speed for the smartest pick, and bearableShortfall
 	// how many times it may miss the goal.
 	bearable, bearableShortfall = 5, 4
+	// usableShortfall is how many times a usable model may miss the goal.
+	usableShortfall = 2
+	// agentQuality is the least rating of a usable coding agent. For other work,
+	// worthShare is the part of the best pick's quality below which speed is no use.
+	agentQuality, worthShare = 55, 0.5
 )
 
-// pick chooses the three picks among sorted entries, and moves the best to the top.
+// pick chooses the three picks.
 func (r *Ranking) pick(e *Estimator) {
-	usable := func(e Entry) bool { return e.Best.Fit != NoFit && e.Best.Obtainable() }
-	first := slices.IndexFunc(r.Entries, usable)
-	if first < 0 {
+	all := r.candidates(e)
+	rows := keep(all, func(s *Summary) bool { return e.anyRuntime || s.Runtime.ID == e.options.Runtime })
+	if len(rows) == 0 {
 		return
 	}
-	worthUsing := worthShare * r.Entries[first].Best.Quality
-	i := max(first, slices.IndexFunc(r.Entries, func(e Entry) bool { return usable(e) && e.Best.tier() == fastEnough && e.Best.Quality >= worthUsing }))
-	top := r.Entries[i]
-	copy(r.Entries[1:], r.Entries[:i])
-	r.Entries[0] = top
-	r.Best = r.Entries[0].Best
-	r.Fastest, r.Smartest = r.Best, r.Best
+	rows = prefer(rows, func(s *Summary) bool { return !s.TooShort })
+	least := float64(agentQuality)
+	if !e.workload.Coding {
+		least = worthShare * winner(rows, (*Summary).merit).Quality
+	}
+	good := func(s *Summary) bool { return s.Quality >= least }
+	r.Usable = slices.ContainsFunc(rows, func(s *Summary) bool { return good(s) && !s.TooShort && s.Shortfall <= usableShortfall })
+	if here := keep(rows, func(s *Summary) bool { return s.Download.OnDisk() }); e.options.Offline && len(here) > 0 {
+		rows, r.OnlyInstalled = here, true
+	}
+	if r.Usable {
+		rows = prefer(rows, good)
+	}
+	r.Best = winner(rows, (*Summary).merit)
+	others := keep(rows, func(s *Summary) bool { return s.Model != r.Best.Model && !s.offTask })
+	r.Smartest = cmp.Or(r.smartest(e, others), r.Best)
+	r.Fastest = cmp.Or(r.fastest(e, others), r.Best)
+	if own := e.engines[0].Format; r.Best.Runtime.Format == own && !r.OnlyInstalled {
+		foreign := keep(all, func(s *Summary) bool { return s.Runtime.Format != own && !s.TooShort })
+		r.OtherFormat = winner(prefer(foreign, func(s *Summary) bool { return s.Model == r.Best.Model }), (*Summary).merit)
+	}
+}
+
+// candidates are the files that run, can be had and, for an agent, call tools.
+func (r *Ranking) candidates(e *Estimator) (rows []*Summary) {
 	for _, entry := range r.Entries {
 		for i := range entry.All {
-			s := &entry.All[i]
-			if s.tier() > tooSlow || s.Quant.Format != r.Best.Quant.Format || !s.Obtainable() {
-				continue
-			}
-			if r.isGood(s) && e.turn(s) < quickerShare*e.turn(r.Best) && e.turn(s) < e.turn(r.Fastest) {
-				r.Fastest = s
-			}
-			if s.Decode >= bearable && s.Shortfall <= bearableShortfall && s.Quality > r.Best.Quality+smarterPoints &&
-				(r.Smartest == r.Best || smartness(s) > smartness(r.Smartest)) {
-				r.Smartest = s
+			if s := &entry.All[i]; s.Fit != NoFit && s.Obtainable() && (!e.workload.Coding || s.Model.CallsTools()) {
+				rows = append(rows, s)
 			}
 		}
 	}
+	return rows
 }
 
-// smartness is quality, with just enough regard for speed that a file twice as
-// slow does not win by a point.
-func smartness(s *Summary) float64 { return s.Quality + smarterPoints*math.Log2(float64(s.Decode)) }
-
-// isGood leaves out files below the usual 4-bit mixes, where a smaller model
-// does better, and models made for another task.
-func (r *Ranking) isGood(s *Summary) bool {
-	return s.Quality >= goodShare*r.Best.Quality && s.tier() <= r.Best.tier() && s.bits >= 4.4 && !s.offTask
+// smartest has just enough regard for speed that a file twice as slow does not win by a point.
+func (r *Ranking) smartest(e *Estimator, others []*Summary) *Summary {
+	score := e.trade(patientPoints)
+	return winner(keep(others, func(s *Summary) bool {
+		return s.Decode >= bearable && s.Shortfall <= bearableShortfall && s.Quality > r.Best.Quality+smarterPoints && score(s) > score(r.Best)
+	}), score)
 }
 
-// turn is the time from the request to the end of the answer.
-func (e *Estimator) turn(s *Summary) Seconds {
-	return s.TTFT + Seconds(float64(s.ThinkingTokens+e.workload.Answer-1)/float64(s.Decode))
+// fastest leaves out files below the usual 4-bit mixes, where a smaller model does better.
+func (r *Ranking) fastest(e *Estimator, others []*Summary) *Summary {
+	return winner(keep(others, func(s *Summary) bool {
+		quicker := s.Decode >= quickerTimes*r.Best.Decode && s.Wait() < r.Best.Wait() && s.Shortfall <= r.Best.Shortfall && s.Decode > r.Smartest.Decode
+		good := s.Quality >= goodShare*r.Best.Quality && s.bits >= usualBits
+		return quicker && good && math.Round(s.Quality) < math.Round(r.Smartest.Quality) && s.Model != r.Smartest.Model
+	}), e.trade(quickerPoints))
+}
+
+// trade scores a row with so many points for each halving of the time from the request to the end of the answer.
+func (e *Estimator) trade(points float64) func(*Summary) float64 {
+	return func(s *Summary) float64 {
+		turn := float64(s.Wait()) + float64(e.workload.Answer-1)/float64(s.Decode)
+		return s.Quality + s.bonus - points*math.Log2(turn)
+	}
+}
+
+func keep(rows []*Summary, wanted func(*Summary) bool) (kept []*Summary) {
+	for _, s := range rows {
+		if wanted(s) {
+			kept = append(kept, s)
+		}
+	}
+	return kept
+}
+
+// prefer is keep, unless that leaves nothing.
+func prefer(rows []*Summary, wanted func(*Summary) bool) []*Summary {
+	if kept := keep(rows, wanted); len(kept) > 0 {
+		return kept
+	}
+	return rows
 }

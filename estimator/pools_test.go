@@ -65,6 +65,7 @@ func TestOllamaDoesWhatItDoes(t *testing.T) {
 	if extra := (seeing.GPU - blind.GPU).GiB(); extra < 1 || extra > 1.4 {
 		t.Errorf("the projector takes %.2f GiB", extra)
 	}
+	ollama.Thinking = "on" // so that both turns are of one length
 	one := estimateOn(t, ollama, "qwen3.5:9b")
 	ollama.Parallel = "4"
 	if four := estimateOn(t, ollama, "qwen3.5:9b"); four.Options.Parallel != 1 || four.GPU != one.GPU || four.Timing.TTFT.Value < 3*one.Timing.Total.Value {

@@ -16,6 +16,8 @@ type Entry struct {
 	Best *Summary
 	// All has each quantization that a runtime of the machine's can fetch or, failing any, the staples.
 	All []Summary
+	// Newer has the later versions of the model that run here and rank above it, the newest first.
+	Newer []*catalog.Model
 }
 
 // Ranking orders models for a workload.
@@ -23,10 +25,25 @@ type Ranking struct {
 	// Entries has each model once: the best pick, then the others by quality and
 	// speed; then those too short, those with no file to fetch, and those that do not fit.
 	Entries []Entry
-	// Best is the best model that is fast enough or, if none worth using is, the nearest.
-	// Fastest is the fastest whose quality is near to it, and Smartest the best
-	// rated that runs bearably. All are nil where nothing runs.
+	// Best is the best trade of quality against speed, and may be another file than its entry's Best.
+	// Fastest is nearly as good and clearly quicker, and Smartest is clearly better and runs
+	// bearably. Each is another model, or else Best. All are nil where nothing can be picked.
 	Best, Fastest, Smartest *Summary
+	// OtherFormat is the best file in a format that is not the runtime's own, of Best's
+	// model if it has one. It is nil where there is none, or Best is such a file.
+	OtherFormat *Summary
+	// Usable says that some model is good enough for the work and not far from its goal.
+	Usable bool
+	// OnlyInstalled says that the picks are all installed files, since the machine is offline.
+	OnlyInstalled bool
+}
+
+// Lead is the row that stands for an entry: the best pick, or else its recommended file.
+func (r *Ranking) Lead(entry *Entry) *Summary {
+	if r.Best != nil && r.Best.Model == entry.Best.Model {
+		return r.Best
+	}
+	return entry.Best
 }
 
 // Rank forecasts the published files of the models, on all cores.
@@ -38,8 +55,8 @@ func (e *Estimator) RankEvery(models []*catalog.Model) Ranking { return e.rank(m
 func (e *Estimator) rank(models []*catalog.Model, every bool) Ranking {
 	entries := iter.Map(models, func(model **catalog.Model) Entry { return e.newJob(*model).entry(every) })
 	r := Ranking{Entries: slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Best == nil })}
-	slices.SortStableFunc(r.Entries, func(a, b Entry) int { return compare(a.Best, b.Best, tooSlow) })
 	r.pick(e)
+	r.order()
 	return r
 }
 
@@ -66,8 +83,8 @@ func (j *job) entry(every bool) Entry {
 	for i, f := range files {
 		s := &entry.All[i]
 		j.summarize(f, &p, s)
-		s.bonus += j.placementBonus(s)
-		if i < candidates && (entry.Best == nil || compare(s, entry.Best, fastEnough) < 0) {
+		s.bonus += j.modelBonus() + j.placementBonus(s)
+		if i < candidates && (entry.Best == nil || Compare(s, entry.Best) < 0) {
 			entry.Best = s
 		}
 	}
@@ -104,76 +121,14 @@ func (j *job) sizeGap(s *Summary, size catalog.Bytes) float64 {
 	return gap / float64(size)
 }
 
-// What a choice weighs beside quality, in rating points. They are judgements.
-const (
-	// headroomPoints is the most that speed beyond the goal is worth.
-	headroomPoints = 7
-	// slownessPoints is lost for each doubling of the time beyond the goal, and
-	// half of it for missing the goal at all.
-	slownessPoints = 15
-	// offloadPoints is for the bother of filling both memories.
-	offloadPoints = 2
-	// crampedPoints is for leaving no RAM to spare; leaving roomyShare costs nothing.
-	crampedPoints, roomyShare = 8, 0.25
-	// surePoints is for each of a staple, a tag, a known name and (thrice) a known size, and installedPoints for needing no download.
-	surePoints, installedPoints = 0.5, 1.5
-	// downloadPoints is for each doubling of the bits.
-	downloadPoints = 1
-	// specialtyPoints keeps a model made for one task from topping the others.
-	specialtyPoints = 8
-)
-
-// fileBonus favours small files, those on the machine, and those that are surest to be fetched.
-func fileBonus(f *file) float64 {
-	bonus := -downloadPoints * math.Log2(max(f.bits, 1)/4)
-	switch d := f.download; {
-	case d.OnDisk():
-		return bonus + installedPoints
-	case d != nil && d.Tag != "":
-		bonus += surePoints
-	case d != nil && d.File == "" && f.quant.Format == catalog.GGUF:
-		bonus -= surePoints
-	}
-	if d := f.download; d != nil && d.Size == 0 {
-		bonus -= 3 * surePoints
-	}
-	if !f.quant.Staple() {
-		bonus -= surePoints
-	}
-	return bonus
-}
-
 // Obtainable reports whether the file can be fetched, or is there, and runs in a released runtime.
 func (s *Summary) Obtainable() bool { return s.Download != nil && !s.Model.Traits.NeedsFork }
-
-// placementBonus is the rating points that a file gains or loses by how it runs here.
-func (j *job) placementBonus(s *Summary) (bonus float64) {
-	if s.Fit == NoFit {
-		return 0
-	}
-	bonus = headroomPoints / 2.0 * (max(1-float64(j.workload.Goal.Speed/s.Decode), 0) + max(1-s.Shortfall, 0))
-	if s.Shortfall > 1 {
-		bonus -= slownessPoints * (0.5 + math.Log2(s.Shortfall))
-	}
-	if s.Fit == Offload {
-		bonus -= offloadPoints
-	}
-	// The part of the RAM that is left for other programs to grow into.
-	if spare := float64(s.spare) / float64(j.hostBudget); spare < roomyShare {
-		bonus -= crampedPoints * (1 - spare/roomyShare)
-	}
-	if s.offTask {
-		bonus -= specialtyPoints
-	}
-	return bonus
-}
 
 // tier sorts forecasts by what is most wrong with them.
 type tier int
 
 const (
-	fastEnough tier = iota
-	tooSlow
+	runs tier = iota
 	tooShort
 	unpublished
 	tooLarge
@@ -187,15 +142,13 @@ func (s *Summary) tier() tier {
 		return unpublished
 	case s.TooShort:
 		return tooShort
-	case s.Shortfall > 1:
-		return tooSlow
 	}
-	return fastEnough
+	return runs
 }
 
-// compare puts the better choice first. Tiers up to least count as one.
-func compare(a, b *Summary, least tier) int {
-	if tiers := max(a.tier(), least) - max(b.tier(), least); tiers != 0 {
+// Compare puts the better choice first, of two rows of a ranking.
+func Compare(a, b *Summary) int {
+	if tiers := a.tier() - b.tier(); tiers != 0 {
 		return int(tiers)
 	}
 	if a.Fit == NoFit && a.Obtainable() != b.Obtainable() {
@@ -204,5 +157,5 @@ func compare(a, b *Summary, least tier) int {
 	if a.Fit == NoFit {
 		return cmp.Compare(a.GPU+a.Host, b.GPU+b.Host)
 	}
-	return cmp.Compare(b.Quality+b.bonus, a.Quality+a.bonus)
+	return cmp.Compare(b.merit(), a.merit())
 }

@@ -8,25 +8,6 @@ import (
 	"tokcast/estimator"
 )
 
-func TestThePicksKeepTheirPromises(t *testing.T) {
-	for _, s := range []typed{{GPU: "RTX 4090"}, {GPU: "RTX 4060 Laptop", RAM: "16GB"}, {GPU: "M4 10-core", RAM: "16GB"}, {RAM: "16GB"}} {
-		for _, w := range estimator.Workloads() {
-			s.Workload = w.Name
-			r := rank(t, s)
-			switch {
-			case r.Best != r.Entries[0].Best || r.Best.Fit == estimator.NoFit || r.Best.TooShort:
-				t.Errorf("%s on %q: the best pick is %+v", w.Name, s.GPU, r.Best)
-			case r.Fastest.Quality < 0.8*r.Best.Quality || (r.Best.FastEnough() && !r.Fastest.FastEnough()):
-				t.Errorf("%s on %q: the fastest good pick is %+v", w.Name, s.GPU, r.Fastest)
-			case r.Smartest.Quality < r.Best.Quality:
-				t.Errorf("%s on %q: the smartest pick rates below the best", w.Name, s.GPU)
-			case r.Best.Quant.Format != catalog.GGUF:
-				t.Errorf("%s on %q: llama.cpp was given %s", w.Name, s.GPU, r.Best.Quant.Name)
-			}
-		}
-	}
-}
-
 func TestAToyDoesNotWinBySpeedAlone(t *testing.T) {
 	if best := rank(t, typed{Workload: "coding"}).Best; best.Quality < 30 || best.FastEnough() {
 		t.Errorf("a CPU's pick for a coding agent is %s, at quality %.0f", best.Model.Name, best.Quality)

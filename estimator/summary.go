@@ -50,10 +50,28 @@ type Summary struct {
 	bits float64
 	// offTask says that the model was made for another kind of work.
 	offTask bool
+	// unified says that its GPU shares the RAM.
+	unified bool
 }
 
 // FastEnough reports whether the model runs and meets the workload's goal.
 func (s *Summary) FastEnough() bool { return s.Fit != NoFit && s.Shortfall <= 1 }
+
+// nearShortfall is how many times a forecast may miss the goal, and be only a little under it.
+const nearShortfall = 1.5
+
+// NearlyFastEnough reports whether the model runs and misses the goal by little.
+func (s *Summary) NearlyFastEnough() bool {
+	return s.Fit != NoFit && s.Shortfall > 1 && s.Shortfall <= nearShortfall
+}
+
+// Wait is the wait that the user feels: until the first word of the answer, after any thinking.
+func (s *Summary) Wait() Seconds {
+	if s.ThinkingTokens == 0 {
+		return s.TTFT
+	}
+	return s.TTFT + Seconds(float64(s.ThinkingTokens)/float64(s.Decode))
+}
 
 // summarize places a file and sums up the result.
 func (j *job) summarize(f *file, p *plan, s *Summary) {
@@ -65,26 +83,30 @@ func (j *job) summarize(f *file, p *plan, s *Summary) {
 		Model: j.model, Quant: f.quant, Runtime: j.engine.RuntimeFacts, Download: f.download, Fit: p.fit(), spare: spare, Context: j.context,
 		File: f.size, GPU: p.gpu.Total(), Host: p.host.Total(), Published: f.exact,
 		TooShort: j.workload.Conversation() > j.model.MaxContext, bonus: f.bonus, bits: f.bits,
-		offTask: j.model.Specialty != "" && (j.model.Specialty != "code" || !j.workload.Coding),
+		offTask: j.offTask(), unified: p.pool != nil && p.pool.unified,
 	}
 	mayStop := j.model.Reasoning && j.model.Quality.Switchable
 	s.ThinkingOff = mayStop && j.workload.Reasoning == ThinkNever
 	if p.step > 0 {
 		j.wait(f, p, s, mayStop && j.workload.Reasoning == ThinkIfFast)
 	}
-	rating := j.model.Quality.Rating
-	if s.ThinkingOff {
-		rating = j.model.Quality.Plain
-	}
-	s.Quality = rating.General
-	if j.workload.Coding {
-		s.Quality = rating.Coding
-	}
-	s.Quality = max(s.Quality-f.loss, 0)
+	s.Quality = j.quality(f, s.ThinkingOff)
 }
 
-// wait fills in the speeds. With mayStop, thinking is turned off where it is
-// what keeps the user waiting.
+// quality is the rating for the workload, less what the file costs.
+func (j *job) quality(f *file, thinkingOff bool) float64 {
+	rating := j.model.Quality.Rating
+	if thinkingOff {
+		rating = j.model.Quality.Plain
+	}
+	if j.workload.Coding {
+		return max(rating.Coding-f.loss, 0)
+	}
+	return max(rating.General-f.loss, 0)
+}
+
+// wait fills in the speeds. With mayStop, thinking is turned off where the
+// wait for it costs more than it gains.
 func (j *job) wait(f *file, p *plan, s *Summary, mayStop bool) {
 	w, run := &j.workload, j.run(f, p)
 	s.Prefill, s.Decode = TokensPerSecond(float64(w.Prompt)/p.prefill), TokensPerSecond(1/p.step)
@@ -94,15 +116,29 @@ func (j *job) wait(f *file, p *plan, s *Summary, mayStop bool) {
 		cost := run.Prefill(&j.firstTurn, (w.Cached+w.Prompt)*j.options.Parallel)
 		firstTurn = Seconds(cost.Total() + p.step)
 	}
-	if !s.ThinkingOff && j.thinking > 0 {
-		s.ThinkingOff = mayStop && over(Seconds(float64(j.thinking)*p.step), w.Goal.Thinking) > 0.95
-		if !s.ThinkingOff {
-			step := run.Decode(&j.thought, j.options.Parallel)
-			s.ThinkingTokens, s.Decode, s.TTFT = j.thinking, TokensPerSecond(1/step.Total()), Seconds(p.prefill+step.Total())
-		}
+	thinking := *s
+	j.finish(s, firstTurn)
+	if s.ThinkingOff || j.thinking == 0 {
+		return
 	}
+	step := run.Decode(&j.thought, j.options.Parallel)
+	thinking.ThinkingTokens, thinking.Decode, thinking.TTFT = j.thinking, TokensPerSecond(1/step.Total()), Seconds(p.prefill+step.Total())
+	j.finish(&thinking, firstTurn)
+	s.ThinkingOff = mayStop && j.quality(f, false)-j.quality(f, true) < j.thinkingCost(&thinking, s)
+	if !s.ThinkingOff {
+		*s = thinking
+	}
+}
+
+// thinkingCost is the points that the wait for thinking costs, also where something else is slower still.
+func (j *job) thinkingCost(thinking, plain *Summary) float64 {
+	own := over(thinking.Wait()-thinking.TTFT, j.workload.Goal.Thinking)
+	return max(slowness(thinking.Shortfall)-slowness(plain.Shortfall), slowness(own)-goalPoints)
+}
+
+func (j *job) finish(s *Summary, firstTurn Seconds) {
 	s.TTFT += j.queue(s)
-	s.Shortfall = w.Goal.shortfall(s, firstTurn)
+	s.Shortfall = j.workload.Goal.shortfall(s, firstTurn)
 }
 
 // queue is the wait for the other conversations' turns, where all are busy and share one slot.

@@ -28,7 +28,7 @@ type Workload struct {
 // Reasoning says whether a model that can do without thinking should think.
 type Reasoning string
 
-// ThinkIfFast thinks where that still meets the goal.
+// ThinkIfFast thinks where that is worth the wait.
 const (
 	ThinkIfFast Reasoning = ""
 	ThinkAlways Reasoning = "on"

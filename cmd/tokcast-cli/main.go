@@ -13,6 +13,7 @@ import (
 	"tokcast/hwdetect"
 	"tokcast/internal/base/crash"
 	"tokcast/internal/base/guard"
+	"tokcast/internal/base/host"
 	"tokcast/internal/base/store"
 	"tokcast/internal/cli"
 	"tokcast/internal/feature/installed"
@@ -44,6 +45,7 @@ func run(args []string) (status int) {
 		Hub:         *hub.FromEnv(os.Getenv),
 		Installed:   installed.System(store.Default()),
 		Read:        func(ctx context.Context) cli.Readings { return hwdetect.Read(ctx) },
+		Offline:     host.Offline,
 	})
 }
 

@@ -49,6 +49,8 @@ type World struct {
 	Installed installed.Env
 	// Hub is asked for models by add. The zero Client asks nobody.
 	Hub hub.Client
+	// Offline reports whether this computer has no network. Nil means that it has one.
+	Offline func() bool
 	// Read reads this computer. It is called once at most.
 	Read      func(context.Context) Readings
 	SpeedTest func(context.Context, speedtest.Options, func(speedtest.Progress)) (speedtest.Result, error)
@@ -111,6 +113,9 @@ func Run(ctx context.Context, args []string, world World) int {
 	p.home = p.runs.Home()
 	p.launcher = run.Env{Computer: world.Installed.Computer, Finder: world.Runtimes, Yard: guard.In(world.Store.Dir), Now: func(context.Context) hwdetect.State { return p.state() }}
 	p.interactive = world.Interactive
+	if world.Offline != nil {
+		p.home.Offline = sync.OnceValue(world.Offline)
+	}
 	root := p.newRoot()
 	root.SetArgs(joinSwitches(args))
 	root.SetOut(p.out)

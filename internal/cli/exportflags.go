@@ -64,7 +64,7 @@ func (p *program) export(d *export.Document, f exportFlags) error {
 
 // exportList exports what recommend lists: all of it, unless there is a limit.
 func (p *program) exportList(s settings.Settings, list listFlags, search []string, f exportFlags) error {
-	list.limit = cmp.Or(list.limit, "all")
+	list.limit, list.older = cmp.Or(list.limit, "all"), true
 	r, err := p.recommend(s, list, search)
 	if err != nil {
 		return err

@@ -16,8 +16,8 @@ import (
 
 // listFlags choose the rows of a list of models, and their order.
 type listFlags struct {
-	search, family, quant, fit, sort, limit   string
-	reasoning, everyQuant, reverse, installed bool
+	search, family, quant, fit, sort, limit          string
+	reasoning, everyQuant, reverse, installed, older bool
 }
 
 // usualRows is how many rows fill a terminal.
@@ -37,6 +37,7 @@ func (l *listFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&l.quant, "quant", "", "only this `quantization` (default: each model's recommended one)")
 	flags.BoolVar(&l.installed, "installed", false, "only the files that are on this computer")
 	flags.BoolVar(&l.everyQuant, "every-quant", false, "a row for every quantization")
+	flags.BoolVar(&l.older, "older", false, "also the older versions of listed models, which JSON and exports always have")
 	flags.StringVar(&l.sort, "sort", "", "`column`: best (default), model, quant, quality, fit, memory, prefill, tok/s or ttft")
 	flags.BoolVar(&l.reverse, "reverse", false, "reverse the order")
 	flags.StringVar(&l.limit, "limit", "", fmt.Sprintf("`number` of rows, or all (default: %d, and all in JSON)", usualRows))

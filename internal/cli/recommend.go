@@ -21,6 +21,9 @@ type recommendation struct {
 	ranking estimator.Ranking
 	picks   []report.Pick
 	rows    []*estimator.Summary
+	// folds has the older versions, and hidden counts those that the table leaves out.
+	folds  listing.Folds
+	hidden int
 	// cut counts the rows that the limit left out.
 	cut int
 	now moment
@@ -100,6 +103,9 @@ func (p *program) recommend(s settings.Settings, list listFlags, search []string
 		r.offer = p.speedTestOffer(e.Machine())
 	}
 	rows := listing.Rows(&r.ranking, query)
+	if r.folds = listing.Fold(&r.ranking, query, rows); !list.older && !p.json {
+		rows, r.hidden = r.folds.Hide(rows), len(r.folds)
+	}
 	r.rows, r.cut = rows[:min(limit, len(rows))], max(len(rows)-limit, 0)
 	// A pick that the filters leave out would contradict the list.
 	r.picks = slices.DeleteFunc(report.Picks(&r.ranking, e.Workload()), func(pick report.Pick) bool { return !query.Admits(pick.Summary) })
@@ -178,6 +184,9 @@ func (r *recommendation) printList(p page) {
 	p.blank()
 	p.table(sharedTable("", report.ListColumns(r.e.Workload()), r.rows, func(s *estimator.Summary, cells []string) {
 		cells[0], cells[1] = r.markedNames(s)
+		if s.ThinkingOff {
+			cells[0] += thinkingOff
+		}
 		if s.Download == nil {
 			cells[len(cells)-1] = report.NotPublished
 		}
@@ -186,7 +195,20 @@ func (r *recommendation) printList(p page) {
 	if r.cut > 0 {
 		p.text(fmt.Sprintf("--limit all lists %s more.", report.Count(r.cut)))
 	}
+	if r.hidden > 0 {
+		p.text(fmt.Sprintf("--older adds the older versions of these models (%s).", report.Count(r.hidden)))
+	}
 	p.text("Quality runs from 0 to 100, and ~ marks an inferred one. Prefill is the tokens read each second, " +
-		"tok/s those written, and TTFT the wait for the first." + r.installedLegend())
+		"tok/s those written, and TTFT the wait for the first." + r.thinkingLegend() + r.installedLegend())
 	p.text("For ranges, reasons and a command to run: tokcast-cli estimate MODEL")
+}
+
+// thinkingOff follows the name of a model that is told not to think.
+const thinkingOff = " *"
+
+func (r *recommendation) thinkingLegend() string {
+	if !slices.ContainsFunc(r.rows, func(s *estimator.Summary) bool { return s.ThinkingOff }) {
+		return ""
+	}
+	return " A model with" + thinkingOff + " has its thinking off."
 }

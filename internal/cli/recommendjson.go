@@ -39,6 +39,8 @@ func (p *program) printRecommendationJSON(r *recommendation) error {
 type rowJSON struct {
 	estimateJSON
 	Installed []itemJSON `json:"installed"`
+	// FoldsUnder is the id of the newer version that stands for this one in the table.
+	FoldsUnder *string `json:"folds_under"`
 }
 
 func (r *recommendation) rowJSON(row *estimator.Summary) (rowJSON, error) {
@@ -46,7 +48,10 @@ func (r *recommendation) rowJSON(row *estimator.Summary) (rowJSON, error) {
 	if err != nil {
 		return rowJSON{}, err
 	}
-	j := rowJSON{newEstimateJSON(x, r.now), []itemJSON{}}
+	j := rowJSON{newEstimateJSON(x, r.now), []itemJSON{}, nil}
+	if newest := r.folds[row.Model]; newest != nil {
+		j.FoldsUnder = &newest.ID
+	}
 	if len(r.picks) > 0 && r.picks[0].Summary == row {
 		j.Reason = r.picks[0].Reason
 	}

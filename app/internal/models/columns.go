@@ -1,6 +1,7 @@
 package models
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -48,6 +49,12 @@ func (l *list) cells(row int) []widgets.Cell {
 	}
 	if s.Context != work.Context {
 		notes = append(notes, "at "+report.Context(s.Context))
+	}
+	if s.ThinkingOff {
+		notes = append(notes, "thinking off")
+	}
+	if older := l.folds.Under(s.Model); older > 0 && !l.older.On {
+		notes = append(notes, fmt.Sprintf("+%d older", older))
 	}
 	return cellsOf(report.ListColumns(work), s, func(title string, cell *widgets.Cell) {
 		switch title {

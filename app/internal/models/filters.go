@@ -40,6 +40,8 @@ func (l *list) newFilters() fyne.CanvasObject {
 	l.reasoning.Hint = "Only the models that can think before they answer."
 	l.everyQuant = widgets.NewSwitch("All quants", func(on bool) { l.ask(func(q *listing.Query) { q.EveryQuant = on }) })
 	l.everyQuant.Hint = "A row for every quantization, in place of each model's recommended one."
+	l.older = widgets.NewSwitch("Older", func(bool) { l.ask(func(*listing.Query) {}) })
+	l.older.Hint = "Also the older versions, which are otherwise folded under the newest."
 	l.unfold = widgets.NewSwitch("", func(bool) { widgets.Relayout(l.view) })
 	items := []widgets.Item{{Object: l.search, Width: leastSearch, Grows: true}, {Object: l.fit}, {Object: l.installed}, {Object: l.unfold}}
 	for _, filter := range l.lesserFilters() {
@@ -51,7 +53,7 @@ func (l *list) newFilters() fyne.CanvasObject {
 const leastSearch, filterGap = 110, 6
 
 func (l *list) lesserFilters() []fyne.CanvasObject {
-	return []fyne.CanvasObject{l.family, l.vision, l.reasoning, l.everyQuant}
+	return []fyne.CanvasObject{l.family, l.vision, l.reasoning, l.everyQuant, l.older}
 }
 
 // foldFilters puts the lesser filters behind a switch, where one line does not hold them all.
@@ -65,7 +67,7 @@ func (l *list) foldFilters(width float32) {
 		widgets.ShowIf(filter, needed <= width || l.unfold.On)
 	}
 	set := 0
-	for _, on := range []bool{l.query.Family != "", l.query.Vision, l.query.Reasoning, l.query.EveryQuant} {
+	for _, on := range []bool{l.query.Family != "", l.query.Vision, l.query.Reasoning, l.query.EveryQuant, l.older.On} {
 		if on {
 			set++
 		}

@@ -24,20 +24,23 @@ type list struct {
 	view, nothing *fyne.Container
 	query         listing.Query
 	rows          []*estimator.Summary
+	// unfolded is rows with the older versions, which folds names.
+	unfolded []*estimator.Summary
+	folds    listing.Folds
 
-	search                        *widgets.Entry
-	fit, family                   *widgets.Dropdown
-	installed, searched, unfold   *widgets.Button
-	vision, reasoning, everyQuant *widgets.Button
-	table                         *widgets.Table
-	exporter                      *controls.Exporter
-	empty, footer                 *widgets.Paragraph
+	search                               *widgets.Entry
+	fit, family                          *widgets.Dropdown
+	installed, searched, unfold          *widgets.Button
+	vision, reasoning, everyQuant, older *widgets.Button
+	table                                *widgets.Table
+	exporter                             *controls.Exporter
+	empty, footer                        *widgets.Paragraph
 }
 
 func newList(st *state.State, open func()) *list {
 	l := &list{state: st, empty: widgets.NewParagraph("", look.Body.In(look.Muted)), footer: widgets.NewParagraph("", look.Caption)}
 	l.table = widgets.NewScrollingTable(listColumns(), l.cells)
-	l.table.OnSelected = func(row int) { choose(st, l.rows[row]) }
+	l.table.OnSelected = func(row int) { st.ChooseRow(l.rows[row]) }
 	l.table.OnActivated = func(int) { open() }
 	l.table.OnSorted = l.sortBy
 	l.searched = widgets.NewButton("", nil, l.showSearched)
@@ -61,7 +64,7 @@ func newList(st *state.State, open func()) *list {
 }
 
 func (l *list) document() (*export.Document, error) {
-	return export.List(l.state.Result().Estimator, l.rows, time.Now())
+	return export.List(l.state.Result().Estimator, l.unfolded, time.Now())
 }
 
 func (l *list) update() {
@@ -75,7 +78,7 @@ func (l *list) update() {
 		return
 	}
 	l.family.Options = append(l.family.Options[:1], listing.Families(l.state.Models().Models())...)
-	l.rows = listing.Rows(l.source(result))
+	l.fill(result)
 	l.table.SetRows(len(l.rows), l.rowOf(&result.Estimate.Summary))
 	sorted, order := -1, ", best first"
 	if l.query.Sort != listing.BestFirst {
@@ -93,6 +96,9 @@ func (l *list) update() {
 	} else if l.query.EveryQuant {
 		counted = report.Count(len(l.rows)) + " quantizations"
 	}
+	if hidden := len(l.folds); hidden > 0 && !l.older.On {
+		counted += fmt.Sprintf(" (and %d older)", hidden)
+	}
 	work := result.Estimator.Workload()
 	last := "Catalog of " + catalog.Date
 	if result.Estimator.Options().Calibration != nil {
@@ -100,6 +106,17 @@ func (l *list) update() {
 	}
 	l.footer.Set(fmt.Sprintf("%s%s, for %s at %s of context, with %s · %s",
 		counted, order, report.Purpose(work), report.Context(work.Context), report.Runtime(result.Estimator.Options()), last))
+}
+
+// fill lists the rows. The chosen model is never folded away.
+func (l *list) fill(result *state.Result) {
+	ranking, query := l.source(result)
+	l.unfolded = listing.Rows(ranking, query)
+	l.folds = listing.Fold(ranking, query, l.unfolded)
+	delete(l.folds, result.Estimate.Model)
+	if l.rows = l.unfolded; !l.older.On {
+		l.rows = l.folds.Hide(l.unfolded)
+	}
 }
 
 // rowOf finds a file's row, or its model's where each model has one.

@@ -28,7 +28,7 @@ func newPicks(st *state.State, open func()) *picks {
 			if i == 0 {
 				st.Choose(nil, nil) // the details follow the best pick from here on
 			} else {
-				choose(st, c.pick.Summary)
+				st.ChooseRow(c.pick.Summary)
 			}
 			open()
 		}
@@ -36,16 +36,6 @@ func newPicks(st *state.State, open func()) *picks {
 	}
 	p.view = widgets.Column(0, widgets.Grid(120, look.Gap, p.cards[0], p.cards[1], p.cards[2]), p.nothing)
 	return p
-}
-
-// choose selects a row. Its quantization is fixed only where it is not the
-// recommended one, which otherwise follows the settings.
-func choose(st *state.State, s *estimator.Summary) {
-	quant := s.Quant
-	if st.Result().EntryOf(s.Model).Best.Quant == quant {
-		quant = nil
-	}
-	st.Choose(s.Model, quant)
 }
 
 func (p *picks) update() {
@@ -111,8 +101,10 @@ func (c *card) Draw(p *widgets.Pen, width float32) float32 {
 	name := text.Printable(c.pick.Model.Name)
 	if c.brief {
 		p.Text(widgets.Shorten(name, look.Heading, inner), look.Heading, pad, y)
+		y += look.Heading.Line()
+		p.Text(widgets.Shorten(c.pick.Gist(), look.Caption, inner), look.Caption, pad, y)
 		p.Hint(all, report.Title(c.pick.Summary)+". "+c.pick.Reason)
-		return y + look.Heading.Line() + look.Gap
+		return y + look.Caption.Line() + look.Gap
 	}
 	y += p.Wrapped(name, look.Lead, pad, y, inner) + 2
 	return y + p.Wrapped(c.pick.Reason, look.Caption, pad, y, inner) + pad

@@ -30,7 +30,7 @@ type quants struct {
 func newQuants(st *state.State) *quants {
 	q := &quants{intro: widgets.NewParagraph("", look.Small), basis: widgets.NewParagraph("", look.Small)}
 	q.table = widgets.NewScrollingTable(heads(report.QuantColumns(), 78, 56, 48, 77, 44, 50, 44, 56), q.cells)
-	q.table.OnSelected = func(row int) { choose(st, &q.rows[row].Summary) }
+	q.table.OnSelected = func(row int) { st.ChooseRow(&q.rows[row].Summary) }
 	behind := widgets.Section("Behind the quality", q.basis)
 	table := widgets.Tall(func(width float32) float32 {
 		const least, margins = 200, 2*10 + sectionGap

@@ -99,7 +99,7 @@ func (r *run) offerSurer(result *state.Result, command report.Command) {
 	r.instead.Primary = true
 	r.instead.Set("Use "+other.Quant.Name+", which is published", theme.NavigateNextIcon())
 	r.instead.OnTapped = func() {
-		choose(r.state, &other.Summary)
+		r.state.ChooseRow(&other.Summary)
 		widgets.Focus(r.copy)
 	}
 }

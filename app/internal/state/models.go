@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tokcast/catalog"
+	"tokcast/estimator"
 	"tokcast/internal/feature/installed"
 	"tokcast/internal/machine/machines"
 	"tokcast/internal/model/library"
@@ -108,4 +109,14 @@ func (s *State) modelWithID(id string) *catalog.Model {
 		return all[i]
 	}
 	return nil
+}
+
+// ChooseRow selects a row of the ranking. Its quantization is fixed only where it is not the
+// recommended one, which otherwise follows the settings.
+func (s *State) ChooseRow(row *estimator.Summary) {
+	quant := row.Quant
+	if s.result.Ranking.Lead(s.result.EntryOf(row.Model)).Quant == quant {
+		quant = nil
+	}
+	s.Choose(row.Model, quant)
 }

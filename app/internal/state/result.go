@@ -63,6 +63,10 @@ func (s *State) rank(to settings.Settings) (*Result, error) {
 }
 
 func (r *Result) estimate(to *settings.Settings, model *catalog.Model) (err error) {
-	r.Estimate, r.Detail, err = to.EstimateFile(r.Estimator, model)
+	file := *to
+	if best := r.Ranking.Best; best != nil && best.Model == model && to.Quant == "" && to.FileSize == "" {
+		file.Quant = best.Quant.Name // which need not be the model's recommended file
+	}
+	r.Estimate, r.Detail, err = file.EstimateFile(r.Estimator, model)
 	return err
 }

@@ -36,6 +36,8 @@ type State struct {
 	Folders installed.Env
 	Hub     hub.Client
 	Servers runtime.Finder
+	// Offline reports whether this computer has no network. Nil means that it has one.
+	Offline func() bool
 
 	typed     settings.Settings
 	detected  atomic.Pointer[catalog.Machine]
@@ -83,7 +85,7 @@ func (s *State) Err() error { return s.err }
 // Home gives the settings the user's machines, models and calibration. Call it only once there is a Result.
 func (s *State) Home() settings.Home {
 	home, inventory := s.Book().Home(), s.inventory
-	home.Installed = inventory.Files
+	home.Installed, home.Offline = inventory.Files, s.Offline
 	if s.Folders.Getenv != nil {
 		home.Runtime = runtimes.Auto(s.Folders.Computer)
 	}

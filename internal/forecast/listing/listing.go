@@ -80,14 +80,15 @@ func Rows(r *estimator.Ranking, q Query) []*estimator.Summary {
 		wanted := func(s *estimator.Summary) bool {
 			return q.admitsFile(s) && search.hasQuant(s.Quant, quant) && (s.Obtainable() || q.admitsUnpublished(entry, quant))
 		}
-		recommended := wanted(entry.Best)
+		lead := r.Lead(entry)
+		recommended := wanted(lead)
 		if recommended {
-			rows = append(rows, entry.Best)
+			rows = append(rows, lead)
 		}
 		if q.EveryQuant {
-			rows = appendOthers(rows, entry, wanted)
+			rows = appendOthers(rows, entry, lead, wanted)
 		} else if !recommended {
-			others := appendOthers(standIns, entry, wanted)
+			others := appendOthers(standIns, entry, lead, wanted)
 			standIns = others[:min(len(others), len(standIns)+1)]
 		}
 	}
@@ -135,14 +136,14 @@ func (q *Query) admitsModel(m *catalog.Model) bool {
 }
 
 // appendOthers adds the wanted quantizations beside the recommended one, the best first.
-func appendOthers(rows []*estimator.Summary, entry *estimator.Entry, wanted func(*estimator.Summary) bool) []*estimator.Summary {
+func appendOthers(rows []*estimator.Summary, entry *estimator.Entry, lead *estimator.Summary, wanted func(*estimator.Summary) bool) []*estimator.Summary {
 	start := len(rows)
 	for i := range entry.All {
-		if s := &entry.All[i]; s.Quant != entry.Best.Quant && wanted(s) {
+		if s := &entry.All[i]; s.Quant != lead.Quant && wanted(s) {
 			rows = append(rows, s)
 		}
 	}
-	slices.SortStableFunc(rows[start:], byMerit)
+	slices.SortStableFunc(rows[start:], estimator.Compare)
 	return rows
 }
 
@@ -152,10 +153,10 @@ func merge(rows, standIns []*estimator.Summary) []*estimator.Summary {
 	if len(standIns) == 0 {
 		return rows
 	}
-	slices.SortStableFunc(standIns, byMerit)
+	slices.SortStableFunc(standIns, estimator.Compare)
 	merged := make([]*estimator.Summary, 0, len(rows)+len(standIns))
 	for _, row := range rows {
-		for len(standIns) > 0 && byMerit(standIns[0], row) < 0 {
+		for len(standIns) > 0 && estimator.Compare(standIns[0], row) < 0 {
 			merged, standIns = append(merged, standIns[0]), standIns[1:]
 		}
 		merged = append(merged, row)

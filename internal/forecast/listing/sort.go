@@ -127,35 +127,3 @@ func quantBits(rows []*estimator.Summary) map[*catalog.Quant]float64 {
 	}
 	return bits
 }
-
-// The tiers of a ranking, in its order.
-const (
-	tierFast = iota
-	tierSlow
-	tierShort
-	tierNoFit
-)
-
-func tier(s *estimator.Summary) int {
-	switch {
-	case s.Fit == estimator.NoFit:
-		return tierNoFit
-	case s.TooShort:
-		return tierShort
-	case s.FastEnough():
-		return tierFast
-	}
-	return tierSlow
-}
-
-func byMerit(a, b *estimator.Summary) int {
-	switch first, second := tier(a), tier(b); {
-	case first != second:
-		return first - second
-	case first == tierSlow:
-		return cmp.Compare(a.Shortfall, b.Shortfall)
-	case first == tierNoFit:
-		return cmp.Compare(a.File, b.File)
-	}
-	return cmp.Compare(b.Quality, a.Quality)
-}

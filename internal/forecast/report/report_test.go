@@ -80,7 +80,7 @@ func TestFilesThatAreRatedWithoutThinkingAreNamed(t *testing.T) {
 		return all
 	}
 	mixed := files(settings.Settings{GPU: "4060"})
-	if got := MixedThinking(mixed); !strings.Contains(got, Speed(mixed[1].Decode)+" tok/s or less") {
+	if got := MixedThinking(mixed); !strings.Contains(got, Speed(mixed[2].Decode)+" tok/s or less") || mixed[1].ThinkingOff {
 		t.Errorf("got %q", got)
 	}
 	for _, s := range []settings.Settings{{GPU: "4090"}, {GPU: "4060", Thinking: "off"}} {

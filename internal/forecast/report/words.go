@@ -62,7 +62,20 @@ func Verdict(s *estimator.Summary) string {
 	where := map[estimator.Fit]string{
 		estimator.OnGPU: "Fits on the GPU", estimator.Offload: "Fits across the GPU and CPU", estimator.OnCPU: "Fits in RAM, on the CPU,",
 	}[s.Fit]
-	return where + at + " " + capital(Pace(s.Decode)) + "."
+	return where + at + " " + capital(judge(s)) + "."
+}
+
+// judge never praises the pace of what misses the work's goal.
+func judge(s *estimator.Summary) string {
+	switch {
+	case s.TooShort:
+		return "too short a context for this work"
+	case s.FastEnough():
+		return Pace(s.Decode)
+	case s.NearlyFastEnough():
+		return "a little slow for this work"
+	}
+	return "too slow for this work"
 }
 
 // Placement says what sits where or, if the model does not fit, what is lacking.

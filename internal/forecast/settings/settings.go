@@ -31,6 +31,8 @@ type Home struct {
 	Runtime func(*catalog.Machine) catalog.Runtime
 	// Installed lists the files on this computer. It may be nil, or give nil.
 	Installed func() *estimator.Installed
+	// Offline reports whether this computer has no network. It may be nil.
+	Offline func() bool
 }
 
 // SameName reports whether two names of machines differ only in case and spacing.
@@ -78,6 +80,7 @@ func (s Settings) Estimator(home Home) (*estimator.Estimator, error) {
 	if home.Installed != nil && IsThis(s.Machine) {
 		options.Installed = home.Installed()
 	}
+	options.Offline = home.Offline != nil && s.OnThisComputer() && home.Offline()
 	return estimator.New(machine, workload, options)
 }
 

@@ -116,7 +116,7 @@ func (s *Settings) workFields() []Field {
 		phrase: func(o options) string { return phraseIf(o.Parallel > 1, grouped(o.Parallel)+" conversations") },
 	}, {
 		Key: "thinking", Title: "Thinking", Value: &s.Thinking, Term: "Thinking", Common: true,
-		Help: "`mode` of reasoning models, where auto thinks if that is fast enough", Choices: []string{"auto", "on", "off"}, Default: "auto",
+		Help: "`mode` of reasoning models, where auto thinks if that is worth the wait", Choices: []string{"auto", "on", "off"}, Default: "auto",
 	}, {
 		Key: "vision", Title: "Vision", Value: &s.Vision, Term: "Vision", Common: true,
 		Help: "load the vision projector", Choices: onOff, Default: "off",

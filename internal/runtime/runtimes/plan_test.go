@@ -67,7 +67,7 @@ func TestCommandCarriesTheSettings(t *testing.T) {
 		{"qwen3.5:9b", typed{GPU: "4090", Runtime: "ollama", Parallel: "4"}, []string{"!NUM_PARALLEL", "num_ctx 8192"}},
 		{"qwen3.5:9b-mlx", typed{GPU: mac}, []string{"'FROM qwen3.5:9b-mlx'", "!num_gpu"}},
 		{"laguna-xs-2.1:nvfp4", typed{GPU: mac, Runtime: "ollama"}, []string{"'FROM laguna-xs-2.1:nvfp4'"}},
-		{"llama3.1:8b", typed{GPU: mac, Runtime: "mlx", Workload: "coding"}, []string{"mlx_lm.server --model mlx-community/Llama-3.1-8B-Instruct-", "--max-tokens 65536"}},
+		{"llama3.1:8b", typed{GPU: mac, Runtime: "mlx", Workload: "coding", Quant: "MLX-4BIT"}, []string{"mlx_lm.server --model mlx-community/Llama-3.1-8B-Instruct-", "--max-tokens 65536"}},
 		{"qwen3 8b", typed{GPU: mac, Runtime: "mlx", Quant: "BF16", Thinking: "off"}, []string{"-bf16 ", `'{"enable_thinking":false}'`}},
 		{"qwen3:8b", typed{GPU: "4090", Runtime: "lmstudio"}, []string{
 			"lms get https://huggingface.co/unsloth/Qwen3-8B-GGUF/blob/main/Qwen3-8B-Q4_K_M.gguf --gguf -y",
