@@ -15,7 +15,7 @@ const goodLine = `{"model": "qwen3:8b", "gpu": "4090", "context": "32k", "flash-
 
 func batchOf(t *testing.T, in string, flags ...string) []string {
 	t.Helper()
-	out, errOut, status := run(in, append([]string{"estimate", "--batch"}, flags...)...)
+	out, errOut, status := runWith(in, append([]string{"estimate", "--batch"}, flags...)...)
 	if status != 0 {
 		t.Fatalf("status %d: %s", status, errOut)
 	}

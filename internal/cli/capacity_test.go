@@ -44,7 +44,7 @@ func TestCapacityText(t *testing.T) {
 		"--runtime ollama":          "OLLAMA_NUM_PARALLEL=",
 		"--help":                    "--max-ttft",
 	} {
-		if out, errOut, status := run("", strings.Fields("capacity llama3.1:8b "+flags)...); status != 0 || errOut != "" || !strings.Contains(out, want) {
+		if out, errOut, status := runWith("", strings.Fields("capacity llama3.1:8b "+flags)...); status != 0 || errOut != "" || !strings.Contains(out, want) {
 			t.Errorf("%s: status %d, %s%s", flags, status, errOut, out)
 		}
 	}
@@ -63,7 +63,7 @@ func TestCapacityNamesAModelThatServes(t *testing.T) {
 		t.Errorf("%+v was offered, and gives %+v", other, taken)
 	}
 	for _, model := range []string{"qwen3:32b", "kimi-k3"} {
-		if out, errOut, _ := run("", "capacity", model, "--gpu", "4090"); !strings.Contains(out+errOut, "best-rated model that serves 12 users") {
+		if out, errOut, _ := runWith("", "capacity", model, "--gpu", "4090"); !strings.Contains(out+errOut, "best-rated model that serves 12 users") {
 			t.Error(out + errOut)
 		}
 	}
@@ -82,7 +82,7 @@ func TestCapacityRefusals(t *testing.T) {
 		"llama3.1:405b":                  "can never fit",
 		"llama2:7b --workload documents": "can never fit",
 	} {
-		if out, errOut, status := run("", strings.Fields("capacity "+line)...); status != wrongCall || out != "" || !strings.Contains(errOut, want) {
+		if out, errOut, status := runWith("", strings.Fields("capacity "+line)...); status != wrongCall || out != "" || !strings.Contains(errOut, want) {
 			t.Errorf("%s: status %d, %s", line, status, errOut)
 		}
 	}

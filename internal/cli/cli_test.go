@@ -72,14 +72,14 @@ func TestScripts(t *testing.T) {
 
 // refused runs a wrong call, which must exit with 2 and one line on standard error.
 func refused(ts *testscript.TestScript, _ bool, args []string) {
-	out, errOut, status := run("", args...)
+	out, errOut, status := runWith("", args...)
 	if status != 2 || out != "" || strings.Count(errOut, "\n") != 1 {
 		ts.Fatalf("status %d, output %q, errors %q", status, out, errOut)
 	}
 	fmt.Fprint(ts.Stderr(), errOut)
 }
 
-func run(in string, args ...string) (out, errOut string, status int) {
+func runWith(in string, args ...string) (out, errOut string, status int) {
 	var stdout, stderr bytes.Buffer
 	status = Run(context.Background(), args, testWorld(strings.NewReader(in), &stdout, &stderr))
 	return stdout.String(), stderr.String(), status
@@ -87,7 +87,7 @@ func run(in string, args ...string) (out, errOut string, status int) {
 
 func runJSON[T any](t *testing.T, args ...string) (value T) {
 	t.Helper()
-	out, errOut, status := run("", append(args, "--json")...)
+	out, errOut, status := runWith("", append(args, "--json")...)
 	if err := json.Unmarshal([]byte(out), &value); err != nil || status != 0 {
 		t.Fatalf("%q: status %d, %v: %s", args, status, err, errOut)
 	}
@@ -104,7 +104,7 @@ func TestEverythingFitsThePage(t *testing.T) {
 		"estimate gpt-oss:20b", "estimate kimi-k3", "estimate qwen3.5:35b --every-quant --gpu 2x3090 --parallel 4 --workload coding",
 		"estimate llama3.1:405b --gpu-layers all --runtime ollama", "estimate gemma3:4b --gpu m1pro16core --runtime mlx --vision",
 	} {
-		out, errOut, status := run("", strings.Fields(line)...)
+		out, errOut, status := runWith("", strings.Fields(line)...)
 		if status != 0 || out == "" || errOut != "" {
 			t.Errorf("%s: status %d, %s", line, status, errOut)
 		}
@@ -136,10 +136,10 @@ func TestSwitches(t *testing.T) {
 		"--flash-attn off": false, "--flash-attn=false": false, "--flash-attn 0": false, "--flash-attn OFF": false,
 	} {
 		for _, line := range []string{"estimate qwen3:8b " + flags, "estimate " + flags + " qwen3:8b"} {
-			if _, _, status := run("", strings.Fields(line)...); status != 0 {
+			if _, _, status := runWith("", strings.Fields(line)...); status != 0 {
 				t.Fatalf("%s: status %d", line, status)
 			}
-			out, _, _ := run("", strings.Fields(line+" --json")...)
+			out, _, _ := runWith("", strings.Fields(line+" --json")...)
 			if !strings.Contains(out, `"flash_attn": `+strconv.FormatBool(want)) {
 				t.Errorf("%s: want flash attention %v", line, want)
 			}

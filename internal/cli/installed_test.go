@@ -73,7 +73,7 @@ func TestInstalledInJSON(t *testing.T) {
 }
 
 func TestNothingInstalled(t *testing.T) {
-	if out, _, status := run("", "installed"); status != 0 || !strings.HasPrefix(out, "No installed model was found.\n") || !strings.Contains(out, "tokcast-cli add PATH") {
+	if out, _, status := runWith("", "installed"); status != 0 || !strings.HasPrefix(out, "No installed model was found.\n") || !strings.Contains(out, "tokcast-cli add PATH") {
 		t.Errorf("status %d: %s", status, out)
 	}
 	if found := runJSON[holdingsJSON](t, "installed"); found.Models == nil || len(found.Models)+len(found.Searched) > 0 {
