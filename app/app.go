@@ -61,6 +61,7 @@ func fill(window fyne.Window, memory *memory, shared *state.State, clock widgets
 	fyne.CurrentApp().Settings().SetTheme(look.Theme{Shade: memory.kept.shade})
 	memory.restore(shared)
 	frame := newShell(window, screens(shared, clock))
+	frame.visit(memory.kept.screen)
 	memory.follow(window, frame, shared)
 	shared.Detect()
 	return frame

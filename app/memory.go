@@ -15,9 +15,9 @@ import (
 
 // appearance is how the window was left.
 type appearance struct {
-	settings     settings.Settings
-	size         fyne.Size
-	shade, model string
+	settings             settings.Settings
+	size                 fyne.Size
+	shade, model, screen string
 }
 
 // memory has the window reopen as it was left.
@@ -36,7 +36,7 @@ type memory struct {
 
 func recall(document store.Document[preferences.Window]) *memory {
 	last, err := document.Load()
-	return &memory{document: document, problem: err, settling: time.Second / 2, kept: appearance{last.Last(), fyne.NewSize(last.Width, last.Height), last.Theme, last.Model}}
+	return &memory{document: document, problem: err, settling: time.Second / 2, kept: appearance{last.Last(), fyne.NewSize(last.Width, last.Height), last.Theme, last.Model, last.Screen}}
 }
 
 func (m *memory) size() fyne.Size {
@@ -61,7 +61,7 @@ func (m *memory) follow(window fyne.Window, frame *shell, shared *state.State) {
 	now := m.kept
 	timer := time.AfterFunc(m.settling, m.save)
 	frame.onChanged = func() {
-		now.size, now.shade = window.Canvas().Size(), currentTheme().Shade
+		now.size, now.shade, now.screen = window.Canvas().Size(), currentTheme().Shade, frame.destinations[frame.current].title
 		if result := shared.Result(); result != nil {
 			now.settings, now.model = result.Settings.Without(settings.OfFile), shared.ChosenID() // a file belongs to one model
 		}
@@ -81,7 +81,7 @@ func (m *memory) save() {
 	}
 	_, err := m.document.Update(func(p *preferences.Window) error {
 		p.Remember(now.settings)
-		p.Width, p.Height, p.Theme, p.Model = now.size.Width, now.size.Height, now.shade, now.model
+		p.Width, p.Height, p.Theme, p.Model, p.Screen = now.size.Width, now.size.Height, now.shade, now.model, now.screen
 		return nil
 	})
 	if err != nil {

@@ -38,6 +38,7 @@ func TestReopensAsItWasLeft(t *testing.T) {
 		shared.Edit(func(s *settings.Settings) { s.Machine, s.GPU, s.Workload = "typical", "4090", "coding" })
 		shared.Edit(func(s *settings.Settings) { s.Prompt = "mistyped" })
 		window.Resize(size)
+		frame.visit(modelsTitle)
 		test.Tap(frame.sidebar.theme)
 		left = currentTheme()
 	})
@@ -57,6 +58,7 @@ func TestOpensWhateverWasStored(t *testing.T) {
 	}{
 		{head + `1, "data": {"settings": {"machine": "Deleted rig"}, "width": -5}}`, `"Deleted rig" was not found`, false},
 		{head + `1, "data": {"settings": {"workload": "juggling"}}}`, "no longer hold", false},
+		{head + `2, "data": {"screen": "Attic"}}`, "", false},
 		{head + `99, "data": {}}`, "update Tokcast", true},
 		{head, "left untouched", true},
 	} {
@@ -66,7 +68,7 @@ func TestOpensWhateverWasStored(t *testing.T) {
 			t.Fatal(err)
 		}
 		run(t, func(window fyne.Window, _ *shell, _ *state.State) {
-			apptest.Expect(t, window.Content(), c.notice, "This computer", "Best overall")
+			apptest.Expect(t, window.Content(), c.notice, "Your computer", "Recommended for chat")
 		})
 		if data, _ := os.ReadFile(path); (string(data) == c.file) != c.untouched {
 			t.Errorf("%s became %s", c.file, data)
@@ -88,7 +90,7 @@ func TestReopensOnTheChosenModel(t *testing.T) {
 	run(t, func(_ fyne.Window, _ *shell, shared *state.State) { shared.Choose(listed, nil) })
 	run(t, func(window fyne.Window, frame *shell, shared *state.State) {
 		expectChosen(shared, listed.Name)
-		frame.open(1)
+		frame.visit(compareTitle)
 		frame.drop(window.Canvas(), []fyne.URI{storage.NewFileURI(path)})
 		apptest.Expect(t, window.Content(), "Added from")
 	})

@@ -6,6 +6,7 @@ import (
 
 	"tokcast/app/internal/capacity"
 	"tokcast/app/internal/compare"
+	"tokcast/app/internal/home"
 	"tokcast/app/internal/learn"
 	"tokcast/app/internal/machine"
 	"tokcast/app/internal/models"
@@ -33,16 +34,28 @@ type enterable interface{ Enter() }
 type destination struct {
 	title string
 	icon  fyne.Resource
-	build func() screen
+	build func(*shell) screen
 }
+
+const modelsTitle, compareTitle = "Models", "Compare"
 
 // screens lists the sidebar's entries, home first.
 func screens(shared *state.State, clock widgets.Clock) []destination {
 	return []destination{
-		{"Models", theme.ListIcon(), func() screen { return models.New(shared, clock) }},
-		{"Compare", theme.GridIcon(), func() screen { return compare.New(shared, clock) }},
-		{"Capacity", theme.AccountIcon(), func() screen { return capacity.New(shared) }},
-		{"Machine", theme.ComputerIcon(), func() screen { return machine.New(shared) }},
-		{learnTitle, theme.HelpIcon(), func() screen { return learn.New(shared, clock) }},
+		{"Home", theme.HomeIcon(), func(s *shell) screen { return home.New(shared, clock, s.ways()) }},
+		{modelsTitle, theme.ListIcon(), func(*shell) screen { return models.New(shared, clock) }},
+		{compareTitle, theme.GridIcon(), func(*shell) screen { return compare.New(shared, clock) }},
+		{"Capacity", theme.AccountIcon(), func(*shell) screen { return capacity.New(shared) }},
+		{"Machine", theme.ComputerIcon(), func(*shell) screen { return machine.New(shared) }},
+		{learnTitle, theme.HelpIcon(), func(*shell) screen { return learn.New(shared, clock) }},
+	}
+}
+
+// ways lead on from Home.
+func (s *shell) ways() home.Ways {
+	return home.Ways{
+		Details: func() { s.visit(modelsTitle).(*models.Screen).ShowChosen() },
+		List:    func() { s.visit(modelsTitle).(*models.Screen).ShowList() },
+		Shop:    func() { s.visit(compareTitle).(*compare.Screen).FindHardware() },
 	}
 }

@@ -21,7 +21,7 @@ type shell struct {
 	sidebar      *sidebar
 	stage        *fyne.Container
 	canvas       fyne.Canvas
-	// onChanged is called when the size or the theme has changed.
+	// onChanged is called when the size, the theme or the screen has changed.
 	onChanged func()
 }
 
@@ -49,7 +49,7 @@ func (s *shell) open(index int) {
 		last.Leave()
 	}
 	if s.built[index] == nil {
-		s.built[index] = s.destinations[index].build()
+		s.built[index] = s.destinations[index].build(s)
 	}
 	s.current = index
 	s.sidebar.mark(index)
@@ -58,6 +58,13 @@ func (s *shell) open(index int) {
 	if current, ok := s.built[index].(enterable); ok {
 		current.Enter()
 	}
+	s.onChanged()
+}
+
+// visit opens the screen of a title, or the first where none has it.
+func (s *shell) visit(title string) screen {
+	s.open(max(slices.IndexFunc(s.destinations, func(d destination) bool { return d.title == title }), 0))
+	return s.built[s.current]
 }
 
 // releaseKeyboard keeps typing from going to a screen that is out of view.
@@ -68,7 +75,7 @@ func (s *shell) releaseKeyboard() {
 	}
 }
 
-// drop gives files to the home screen, in place of any form that is open.
+// drop gives files to the Models screen, in place of any form that is open.
 func (s *shell) drop(c fyne.Canvas, files []fyne.URI) {
 	paths := make([]string, len(files))
 	for i, file := range files {
@@ -77,9 +84,8 @@ func (s *shell) drop(c fyne.Canvas, files []fyne.URI) {
 	for _, form := range slices.Backward(slices.Clone(c.Overlays().List())) {
 		form.Hide()
 	}
-	s.open(0)
-	if home, ok := s.built[0].(receptive); ok {
-		home.Drop(paths)
+	if list, ok := s.visit(modelsTitle).(receptive); ok {
+		list.Drop(paths)
 	}
 }
 
@@ -115,6 +121,9 @@ func (s *shell) addShortcuts(c fyne.Canvas) {
 		})
 	}
 	bind(fyne.KeyF, func() {
+		if s.current == 0 { // Home has no search of its own
+			s.visit(modelsTitle)
+		}
 		if current, ok := s.built[s.current].(searchable); ok {
 			current.Find()
 		}

@@ -13,6 +13,7 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
+	"tokcast/internal/forecast/report"
 )
 
 type plainScreen struct{ left int }
@@ -23,13 +24,13 @@ func (s *plainScreen) Leave()                { s.left++ }
 func TestShell(t *testing.T) {
 	window := apptest.Start(t).NewWindow("")
 	shared, other, built := &state.State{}, &plainScreen{}, 0
-	s := newShell(window, append(screens(shared, &apptest.Clock{}), destination{"Other", theme.HomeIcon(), func() screen {
+	s := newShell(window, append(screens(shared, &apptest.Clock{}), destination{"Other", theme.HomeIcon(), func(*shell) screen {
 		built++
 		return other
 	}}))
 	window.Resize(firstSize)
 	shared.SetDetected(catalog.Typical())
-	apptest.Expect(t, window.Content(), "Models", "Best overall")
+	apptest.Expect(t, window.Content(), "Home", "Recommended for chat")
 	if least := window.Content().MinSize(); least != leastSize || built != 0 {
 		t.Errorf("the window needs %v, and built the other screen %d times", least, built)
 	}
@@ -53,7 +54,7 @@ func TestAShortcutLeavesTheSearchBehind(t *testing.T) {
 	s := newShell(window, screens(shared, &apptest.Clock{}))
 	window.Resize(firstSize)
 	shared.SetDetected(catalog.Typical())
-	s.built[0].(searchable).Find()
+	window.Canvas().(fyne.Shortcutable).TypedShortcut(&desktop.CustomShortcut{KeyName: fyne.KeyF, Modifier: fyne.KeyModifierShortcutDefault})
 	search := window.Canvas().Focused().(*widgets.Entry)
 	search.TypedShortcut(&desktop.CustomShortcut{KeyName: fyne.Key4, Modifier: fyne.KeyModifierShortcutDefault})
 	if s.current != 3 || window.Canvas().Focused() == search {
@@ -81,5 +82,33 @@ func TestTabStartsAtTheMachine(t *testing.T) {
 	newShell(window, screens(&state.State{}, &apptest.Clock{}))
 	window.Resize(firstSize)
 	window.Canvas().FocusNext()
-	apptest.Expect(t, window.Canvas().Focused().(fyne.CanvasObject), "This computer")
+	apptest.Expect(t, window.Canvas().Focused().(fyne.CanvasObject), "Change")
+}
+
+func TestHomeLeadsToTheOtherScreens(t *testing.T) {
+	window, shared := apptest.Start(t).NewWindow(""), &state.State{}
+	s := newShell(window, screens(shared, &apptest.Clock{}))
+	window.Resize(firstSize)
+	shared.SetDetected(catalog.Typical())
+	apptest.Click(t, window, "Why?")
+	apptest.Expect(t, window.Content(), "Best overall", report.Title(shared.Result().Ranking.Best))
+	s.open(0)
+	apptest.Click(t, window, "Buying a computer?")
+	apptest.Expect(t, window.Content(), "Find hardware", "Upgrade")
+}
+
+func TestTheSidebarFitsTheLeastWindow(t *testing.T) {
+	window := apptest.Start(t).NewWindow("")
+	s := newShell(window, screens(&state.State{}, &apptest.Clock{}))
+	window.Resize(leastSize)
+	var end float32
+	for _, item := range append(s.sidebar.items, s.sidebar.about, s.sidebar.theme) {
+		if item.Position().Y < end {
+			t.Errorf("%s covers the entry above it", item.title)
+		}
+		end = item.Position().Y + item.Size().Height
+	}
+	if end > leastSize.Height {
+		t.Errorf("the sidebar ends at %v", end)
+	}
 }

@@ -23,25 +23,31 @@ func newSidebar(destinations []destination, open func(int), flipTheme func()) *s
 	s := &sidebar{theme: newSidebarItem("Theme", theme.ColorPaletteIcon(), flipTheme)}
 	s.theme.hint = "Switch between light and dark."
 	s.about = newSidebarItem("About", theme.InfoIcon(), func() { showAbout(s.view) })
-	menu := widgets.Column(2)
+	panel, logo := widgets.NewPanel(0), canvas.NewImageFromResource(icon)
+	objects := []fyne.CanvasObject{panel, logo}
 	for i, d := range destinations {
 		s.items = append(s.items, newSidebarItem(d.title, d.icon, func() { open(i) }))
-		menu.Add(s.items[i])
+		objects = append(objects, s.items[i])
 	}
-	panel, logo := widgets.NewPanel(0), canvas.NewImageFromResource(icon)
 	s.view = widgets.Arranged(func(size fyne.Size) {
-		const logoSize, logoRoom, inner = 34, 54, sidebarWidth - 2*look.Tight
+		const logoSize, logoRoom, inner, gap = 34, 54, sidebarWidth - 2*look.Tight, 2
 		widgets.Put(panel, widgets.Box{X: -1, Y: -1, W: size.Width + 1, H: size.Height + 2})
 		widgets.Put(logo, widgets.Box{X: (size.Width - logoSize) / 2, Y: look.Gap, W: logoSize, H: logoSize})
-		widgets.Put(menu, widgets.Box{X: look.Tight, Y: logoRoom, W: inner, H: widgets.HeightAt(menu, inner)})
-		widgets.Put(s.theme, widgets.Box{X: look.Tight, Y: size.Height - sidebarItemHeight - look.Tight, W: inner, H: sidebarItemHeight})
-		// In a low window, About takes the logo's place.
-		aboutTop := s.theme.Position().Y - sidebarItemHeight - 2
-		if logo.Hidden = aboutTop < logoRoom+menu.Size().Height; logo.Hidden {
-			aboutTop = look.Tight
+		// In a low window the logo goes, and then the entries shrink.
+		rows, top := float32(len(s.items)+2), float32(logoRoom)
+		if logo.Hidden = logoRoom+rows*(sidebarItemHeight+gap)+look.Tight > size.Height; logo.Hidden {
+			top = look.Tight
 		}
-		widgets.Put(s.about, widgets.Box{X: look.Tight, Y: aboutTop, W: inner, H: sidebarItemHeight})
-	}, panel, logo, menu, s.about, s.theme)
+		pitch := min((size.Height-top-look.Tight+gap)/rows, sidebarItemHeight+gap)
+		put := func(item *sidebarItem, y float32) {
+			widgets.Put(item, widgets.Box{X: look.Tight, Y: y, W: inner, H: pitch - gap})
+		}
+		for i, item := range s.items {
+			put(item, top+float32(i)*pitch)
+		}
+		put(s.about, size.Height-look.Tight+gap-2*pitch)
+		put(s.theme, size.Height-look.Tight+gap-pitch)
+	}, append(objects, s.about, s.theme)...)
 	return s
 }
 
@@ -67,8 +73,9 @@ func newSidebarItem(title string, icon fyne.Resource, onTapped func()) *sidebarI
 }
 
 func (item *sidebarItem) Draw(p *widgets.Pen, width float32) float32 {
-	const iconSize, iconTop = 20, 6
-	all, ink := widgets.Box{W: width, H: sidebarItemHeight}, look.Muted
+	const iconSize = 20
+	all, ink := widgets.Box{W: width, H: p.Height}, look.Muted
+	iconTop := (p.Height - iconSize - look.Caption.Line() + 1) / 2
 	if item.current {
 		ink = look.Accent
 		p.Fill(all, look.AccentWash, look.Radius)

@@ -17,6 +17,7 @@ func TestExplanationsLeadToTheirLessons(t *testing.T) {
 	shared := apptest.NewState(t, &apptest.Computer{Machine: catalog.Typical()})
 	s := newShell(window, screens(shared, &apptest.Clock{}))
 	window.Resize(firstSize)
+	s.visit(modelsTitle)
 	shared.Detect()
 	expect := func(texts ...string) {
 		t.Helper()
@@ -28,7 +29,7 @@ func TestExplanationsLeadToTheirLessons(t *testing.T) {
 	apptest.Click(t, window, "Context")
 	expect("Lesson 2 of 9", report.Explain("Context"))
 
-	s.open(0)
+	s.visit(modelsTitle)
 	var header *widgets.TableHeader
 	var headline *widgets.Headline
 	apptest.Walk(window.Content(), func(o fyne.CanvasObject, _ fyne.Position) {
@@ -46,12 +47,12 @@ func TestExplanationsLeadToTheirLessons(t *testing.T) {
 	expect("Lesson 5 of 9")
 
 	// A heading keeps its tap and Enter for sorting.
-	s.open(0)
+	s.visit(modelsTitle)
 	apptest.Tap(t, header, "Quant")
 	expect("Best overall", "Right-click for the lesson: Quantization")
 	test.TapSecondaryAt(header, apptest.Find(t, header, "Quant"))
 	expect("Lesson 3 of 9")
-	s.open(0)
+	s.visit(modelsTitle)
 	widgets.Focus(header)
 	apptest.Press(header, fyne.KeyReturn)
 	expect("Best overall", "Press F1 for the lesson")

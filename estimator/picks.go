@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"tokcast/catalog"
 )
 
 // What the picks must be. These are judgements.
@@ -25,12 +27,12 @@ const (
 	agentQuality, worthShare = 55, 0.5
 )
 
-// pick chooses the three picks.
-func (r *Ranking) pick(e *Estimator) {
+// pick chooses the three picks. It gives the files of other models than the best that it chose among.
+func (r *Ranking) pick(e *Estimator) (others []*Summary) {
 	all := r.candidates(e)
 	rows := keep(all, func(s *Summary) bool { return e.anyRuntime || s.Runtime.ID == e.options.Runtime })
 	if len(rows) == 0 {
-		return
+		return nil
 	}
 	rows = prefer(rows, func(s *Summary) bool { return !s.TooShort })
 	least := float64(agentQuality)
@@ -46,12 +48,27 @@ func (r *Ranking) pick(e *Estimator) {
 		rows = prefer(rows, good)
 	}
 	r.Best = winner(rows, (*Summary).merit)
-	others := keep(rows, func(s *Summary) bool { return s.Model != r.Best.Model && !s.offTask })
+	others = keep(rows, func(s *Summary) bool { return s.Model != r.Best.Model && !s.offTask })
 	r.Smartest = cmp.Or(r.smartest(e, others), r.Best)
 	r.Fastest = cmp.Or(r.fastest(e, others), r.Best)
 	if own := e.engines[0].Format; r.Best.Runtime.Format == own && !r.OnlyInstalled {
 		foreign := keep(all, func(s *Summary) bool { return s.Runtime.Format != own && !s.TooShort })
 		r.OtherFormat = winner(prefer(foreign, func(s *Summary) bool { return s.Model == r.Best.Model }), (*Summary).merit)
+	}
+	return others
+}
+
+func (r *Ranking) listRunnersUp(others []*Summary) {
+	best := map[*catalog.Model]*Summary{}
+	for _, s := range others {
+		if last := best[s.Model]; last == nil || s.merit() > last.merit() {
+			best[s.Model] = s
+		}
+	}
+	for _, entry := range r.Entries {
+		if s := best[entry.Best.Model]; s != nil && !slices.ContainsFunc(entry.Newer, func(m *catalog.Model) bool { return best[m] != nil || m == r.Best.Model }) {
+			r.RunnersUp = append(r.RunnersUp, s)
+		}
 	}
 }
 

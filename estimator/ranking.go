@@ -29,6 +29,8 @@ type Ranking struct {
 	// Fastest is nearly as good and clearly quicker, and Smartest is clearly better and runs
 	// bearably. Each is another model, or else Best. All are nil where nothing can be picked.
 	Best, Fastest, Smartest *Summary
+	// RunnersUp has the other models that could have been picked, in order, without older versions.
+	RunnersUp []*Summary
 	// OtherFormat is the best file in a format that is not the runtime's own, of Best's
 	// model if it has one. It is nil where there is none, or Best is such a file.
 	OtherFormat *Summary
@@ -55,8 +57,9 @@ func (e *Estimator) RankEvery(models []*catalog.Model) Ranking { return e.rank(m
 func (e *Estimator) rank(models []*catalog.Model, every bool) Ranking {
 	entries := iter.Map(models, func(model **catalog.Model) Entry { return e.newJob(*model).entry(every) })
 	r := Ranking{Entries: slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Best == nil })}
-	r.pick(e)
+	others := r.pick(e)
 	r.order()
+	r.listRunnersUp(others)
 	return r
 }
 

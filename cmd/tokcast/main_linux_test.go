@@ -21,13 +21,13 @@ func TestProgram(t *testing.T) {
 			t.Errorf("it ended with status %d, saying: %s", status, &out)
 		}
 	}
-	t.Run("opens and lists this computer's models", func(t *testing.T) {
+	t.Run("opens with advice for this computer", func(t *testing.T) {
 		d := startDisplay(t)
 		cmd := d.command(t, program, t.TempDir())
 		check(t, cmd.Start())
 		defer stop(cmd)
 		waitFor(t, "the window", d.painted)
-		waitFor(t, "the list", d.listed)
+		waitFor(t, "the advice", d.advised)
 	})
 	t.Run("explains a missing display", func(t *testing.T) { fails(t, &display{}, "tokcast-cli") })
 	t.Run("explains a display that is not one", func(t *testing.T) { fails(t, &display{name: "nonsense"}, "tokcast-cli") })
@@ -64,16 +64,16 @@ func median(all []opening, of func(opening) float64) float64 {
 }
 
 // BenchmarkWindow sets the app against an empty Fyne window, taking turns. The
-// goals are a start-up of at most 2 times the empty one's, and 100 MB more.
+// goals are Home's recommendation within twice the empty one's start-up, and 100 MB more.
 func BenchmarkWindow(b *testing.B) {
 	const rounds = 5
 	d, home := startDisplay(b), b.TempDir()
 	app, empty := build(b, "tokcast/cmd/tokcast"), build(b, "tokcast/internal/dev/tools/emptywindow")
-	d.open(b, app, home, d.controlled, d.listed) // fills the caches of fonts and shaders
+	d.open(b, app, home, d.controlled, d.advised) // fills the caches of fonts and shaders
 	var apps, empties []opening
 	for b.Loop() {
 		for range rounds {
-			apps, empties = append(apps, d.open(b, app, home, d.controlled, d.listed)), append(empties, d.open(b, empty, home, d.painted, d.painted))
+			apps, empties = append(apps, d.open(b, app, home, d.controlled, d.advised)), append(empties, d.open(b, empty, home, d.painted, d.painted))
 		}
 	}
 	painted, megabytes := func(o opening) float64 { return o.painted }, func(o opening) float64 { return o.megabytes }
@@ -81,7 +81,7 @@ func BenchmarkWindow(b *testing.B) {
 	b.ReportMetric(1000*median(empties, painted), "ms-empty")
 	b.ReportMetric(median(apps, painted)/median(empties, painted), "window/empty")
 	b.ReportMetric(median(apps, func(o opening) float64 { return o.drawn })/median(empties, painted), "controls/empty")
-	b.ReportMetric(median(apps, func(o opening) float64 { return o.ready })/median(empties, painted), "listed/empty")
+	b.ReportMetric(median(apps, func(o opening) float64 { return o.ready })/median(empties, painted), "advised/empty")
 	b.ReportMetric(median(apps, megabytes)/median(empties, megabytes), "memory/empty")
 	b.ReportMetric(median(apps, megabytes)-median(empties, megabytes), "MB-more")
 }

@@ -8,11 +8,11 @@ import (
 )
 
 // screenTitles are the sidebar's entries, from the top.
-var screenTitles = []string{"Models", "Compare", "Capacity", "Machine", "Learn"}
+var screenTitles = []string{"Home", "Models", "Compare", "Capacity", "Machine", "Learn"}
 
 var (
 	monkeyKeys = strings.Fields(`Tab Tab Tab shift+Tab space space Return Return Escape Up Down Down Left Right
-		Home End Prior Next BackSpace Delete ctrl+a ctrl+c ctrl+v ctrl+x ctrl+z ctrl+f ctrl+1 ctrl+2 ctrl+3 ctrl+4 ctrl+5`)
+		Home End Prior Next BackSpace Delete ctrl+a ctrl+c ctrl+v ctrl+x ctrl+z ctrl+f ctrl+1 ctrl+2 ctrl+3 ctrl+4 ctrl+5 ctrl+6`)
 	monkeyWords = []string{
 		"0", "1", "2", "12", "64", "-1", "0.001", "2500", "32k", "1e309", "NaN", "99999999999999999999", "1,5", "24 GB", "$900",
 		"qwen", "llama 8b", "gpt-oss", "4090", "2x 3090", "m4 max", "none", "DDR5-6000", "Q4_K_M", "all",
@@ -31,7 +31,7 @@ type monkey struct {
 
 func newMonkey(window *sandboxed, seed uint64) *monkey {
 	m := &monkey{sandboxed: window, random: rand.New(rand.NewPCG(seed, 0)), width: 1340, height: 700}
-	m.await("its list", m.listed)
+	m.await("its advice", m.advised)
 	return m
 }
 
@@ -50,10 +50,9 @@ func (m *monkey) play(length time.Duration, acts int) {
 	m.resize(m.width, m.height)
 }
 
-// open closes what pop-ups it can, and clicks on a screen's entry in the sidebar.
+// open closes what pop-ups it can, with keys and with clicks on the sidebar, and then opens a screen.
 func (s *sandboxed) open(screen int) {
-	const left, top, pitch = 34, 78, 50
-	s.do("key Escape Escape mousemove %d %d click 1 click 1", left, top+pitch*screen)
+	s.do("key Escape Escape mousemove 34 78 click 1 click 1 key ctrl+%d", screen+1)
 }
 
 func (m *monkey) act() {
@@ -83,7 +82,7 @@ func (m *monkey) oneOf(choices []string) string { return choices[m.random.IntN(l
 // target is a point beside the screens' entries, at an edge in the picture where
 // it finds one, since most of a window is empty.
 func (m *monkey) target() (x, y int) {
-	const tries, sidebarWidth, entriesEnd = 12, 68, 304
+	const tries, sidebarWidth, entriesEnd = 12, 68, 354
 	for try := range tries {
 		atX, atY := m.random.IntN(m.width-3), m.random.IntN(m.height)
 		if atX < sidebarWidth && atY < entriesEnd {

@@ -68,7 +68,7 @@ func BenchmarkIdle(b *testing.B) {
 	const settling, watching = 3 * time.Second, 8 * time.Second
 	empty := startDisplay(b).sandbox(b, build(b, "tokcast/internal/dev/tools/emptywindow"))
 	app := startDisplay(b).sandbox(b, build(b, "tokcast/cmd/tokcast"))
-	app.await("its list", app.listed)
+	app.await("its advice", app.advised)
 	for b.Loop() {
 		for i, title := range screenTitles {
 			app.open(i)

@@ -81,9 +81,9 @@ func (d *display) painted() bool { return d.pixels[4*(1366*384+683)] != 0 }
 // entry has the accent's wash.
 func (d *display) controlled() bool { return d.washed(10) }
 
-// listed reports whether a row or a pick is selected: only they put the accent's
+// advised reports whether Home has its recommendation: only that puts the accent's
 // wash to the right of the sidebar.
-func (d *display) listed() bool { return d.washed(290) }
+func (d *display) advised() bool { return d.washed(400) }
 
 func (d *display) washed(x int) bool {
 	wash := []byte{0xfd, 0xed, 0xeb}

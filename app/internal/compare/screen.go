@@ -3,6 +3,8 @@
 package compare
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 
 	"tokcast/app/internal/look"
@@ -29,7 +31,7 @@ func (s *Screen) tabs() []tab {
 	return []tab{
 		{"Side by side", func() view { return s.boardTab(newSides) }},
 		{"Race", func() view { return s.boardTab(newRace) }},
-		{"Find hardware", func() view { return shop.NewFind(s.state) }},
+		{findTitle, func() view { return shop.NewFind(s.state) }},
 		{"Upgrade", func() view { return shop.NewUpgrade(s.state) }},
 	}
 }
@@ -69,7 +71,13 @@ func New(st *state.State, clock widgets.Clock) *Screen {
 	return s
 }
 
-const margin = 12
+const margin, findTitle = 12, "Find hardware"
+
+// FindHardware opens that tab.
+func (s *Screen) FindHardware() {
+	s.choice.Choose(slices.IndexFunc(s.tabs(), func(t tab) bool { return t.title == findTitle }))
+	widgets.Focus(s.choice)
+}
 
 // View is what goes in the window.
 func (s *Screen) View() fyne.CanvasObject { return s.view }

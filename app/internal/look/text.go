@@ -25,6 +25,7 @@ var (
 	Heading = Body.Bold()
 	Lead    = Text{Size: 15, Color: Ink}.Bold()
 	Title   = Text{Size: 20, Color: Ink}.Bold()
+	Display = Text{Size: 26, Color: Ink}.Bold()
 )
 
 // In is the style in another colour. No colour leaves it as it is.

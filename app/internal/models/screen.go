@@ -1,4 +1,4 @@
-// Package models is the home screen: every model that runs on a machine, the
+// Package models is the full list: every model that runs on a machine, the
 // best first, and what using one of them will be like.
 package models
 
@@ -76,8 +76,26 @@ func (s *Screen) Leave() { s.detail.stop() }
 
 // Find gives the search the keyboard.
 func (s *Screen) Find() {
-	s.setMeasuring(false)
+	s.ShowList()
 	widgets.Focus(s.list.search)
+}
+
+// ShowChosen brings the chosen model's row and details into view.
+func (s *Screen) ShowChosen() {
+	s.setMeasuring(false)
+	s.list.reveal()
+	s.detail.tabs.Choose(0)
+	if s.side.Visible() {
+		s.side.Choose(detailSide)
+	}
+	widgets.Focus(s.detail.tabs)
+}
+
+// ShowList brings the list into view.
+func (s *Screen) ShowList() {
+	s.setMeasuring(false)
+	s.side.Choose(listSide)
+	widgets.Focus(s.list.table.Body)
 }
 
 func (s *Screen) update() {

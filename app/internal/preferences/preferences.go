@@ -17,11 +17,13 @@ type Window struct {
 	Height float32 `json:"height,omitempty"`
 	// Theme is "light" or "dark", or empty to follow the system.
 	Theme string `json:"theme,omitempty"`
+	// Screen is the title of the one in view, or empty for the first.
+	Screen string `json:"screen,omitempty"`
 }
 
 // Stored is the window's document.
 func Stored(s store.Store) store.Document[Window] {
-	return store.Document[Window]{Store: s, Format: store.Format[Window]{Topic: "window", Version: 1, MostMB: 1}}
+	return store.Document[Window]{Store: s, Format: store.Format[Window]{Topic: "window", Version: 2, MostMB: 1}}
 }
 
 // Last gives the settings that Remember was given.

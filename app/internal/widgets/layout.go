@@ -131,6 +131,18 @@ func Inset(x, y float32, object fyne.CanvasObject) *fyne.Container {
 	})
 }
 
+// Centered keeps a margin around an object, and sets it in the middle of whatever is wider than widest.
+// Where it has room to the sides, it has a little more above.
+func Centered(widest, margin float32, object fyne.CanvasObject) *fyne.Container {
+	return newFlow([]fyne.CanvasObject{object}, func(_ []fyne.CanvasObject, width float32, put func(fyne.CanvasObject, Box)) float32 {
+		b := Box{W: min(width-2*margin, widest)}
+		b.X, b.H = (width-b.W)/2, HeightAt(object, b.W)
+		b.Y = min(b.X, 3*margin)
+		put(object, b)
+		return b.Y + b.H + margin
+	})
+}
+
 // Grid sets objects in equal columns, each at least so wide, in as few rows as it can.
 func Grid(least, gap float32, objects ...fyne.CanvasObject) *fyne.Container {
 	return grid(least, gap, objects, func(fitting, count int) int {

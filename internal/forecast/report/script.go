@@ -20,13 +20,15 @@ type Script struct {
 	TTFT             estimator.Seconds
 	Speed            estimator.TokensPerSecond
 	Thinking, Answer int
+	// Plain keeps tokens out of its words.
+	Plain bool
 }
 
 // ScriptFor acts out an estimate that has a Timing. The answer ends early where
 // the sample does.
 func ScriptFor(x *estimator.Estimate) Script {
 	longest := (len(strings.TrimSpace(sample)) + charactersPerToken - 1) / charactersPerToken
-	return Script{x.Timing.TTFT.Value, x.Timing.Decode.Value, x.ThinkingTokens, min(x.Workload.Answer, longest)}
+	return Script{x.Timing.TTFT.Value, x.Timing.Decode.Value, x.ThinkingTokens, min(x.Workload.Answer, longest), false}
 }
 
 // Wait is the time until the first word of the answer.
@@ -36,6 +38,9 @@ func (s Script) Wait() estimator.Seconds {
 
 // Invitation says what playing the script will show.
 func (s Script) Invitation() string {
+	if s.Plain {
+		return "A sample answer, at the pace that you would get."
+	}
 	if s.Wait() == 0 {
 		return fmt.Sprintf("See how %s tok/s feels.", Speed(s.Speed))
 	}
@@ -53,6 +58,22 @@ type Frame struct {
 
 // At gives the frame at a time after the prompt was sent.
 func (s Script) At(t estimator.Seconds) Frame {
+	frame := s.at(t)
+	switch {
+	case !s.Plain:
+	case frame.Done:
+		frame.Status = "That is the pace that you would get."
+	case t >= s.Wait():
+		frame.Status = "Writing…"
+	case t >= s.TTFT:
+		frame.Status = "Thinking…"
+	default:
+		frame.Status = "Reading what you sent…"
+	}
+	return frame
+}
+
+func (s Script) at(t estimator.Seconds) Frame {
 	const longWait = 2
 	if left := s.Wait() - t; left > 0 {
 		frame := Frame{Status: "Reading the prompt…", Countdown: countdown(left), Skippable: s.Wait() > longWait}
