@@ -3,7 +3,6 @@ package app
 import (
 	"testing"
 
-	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
 	"tokcast/app/internal/apptest"
@@ -16,15 +15,7 @@ func TestAbout(t *testing.T) {
 	a := apptest.Start(t)
 	window := a.NewWindow("")
 	s := newShell(window, screens(&state.State{}, &apptest.Clock{}))
-	for _, size := range []fyne.Size{leastSize, firstSize} {
-		window.Resize(size)
-		menuTop := a.Driver().AbsolutePositionForObject(s.sidebar.items[0]).Y
-		menuEnd := a.Driver().AbsolutePositionForObject(s.sidebar.items[len(s.sidebar.items)-1]).Y + sidebarItemHeight
-		if y := a.Driver().AbsolutePositionForObject(s.sidebar.about).Y; y+sidebarItemHeight > menuTop && y < menuEnd {
-			t.Errorf("at %v, About covers the menu", size)
-		}
-	}
-
+	window.Resize(firstSize)
 	test.Tap(s.sidebar.about)
 	apptest.Expect(t, apptest.Front(window), version.Number, catalog.Date, "ODC-By")
 	if apptest.Click(t, window, "Copy the version"); a.Clipboard().Content() != version.Line {

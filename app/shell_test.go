@@ -97,18 +97,20 @@ func TestHomeLeadsToTheOtherScreens(t *testing.T) {
 	apptest.Expect(t, window.Content(), "Find hardware", "Upgrade")
 }
 
-func TestTheSidebarFitsTheLeastWindow(t *testing.T) {
+func TestTheSidebarFitsEveryWindow(t *testing.T) {
 	window := apptest.Start(t).NewWindow("")
 	s := newShell(window, screens(&state.State{}, &apptest.Clock{}))
-	window.Resize(leastSize)
-	var end float32
-	for _, item := range append(s.sidebar.items, s.sidebar.about, s.sidebar.theme) {
-		if item.Position().Y < end {
-			t.Errorf("%s covers the entry above it", item.title)
+	for _, size := range []fyne.Size{leastSize, fyne.NewSize(660, 430), fyne.NewSize(660, 460), firstSize} {
+		window.Resize(size)
+		var end float32
+		for _, item := range append(s.sidebar.items, s.sidebar.about, s.sidebar.theme) {
+			if item.Position().Y < end {
+				t.Errorf("at %v, %s covers the entry above it", size, item.title)
+			}
+			end = item.Position().Y + item.Size().Height
 		}
-		end = item.Position().Y + item.Size().Height
-	}
-	if end > leastSize.Height {
-		t.Errorf("the sidebar ends at %v", end)
+		if end > size.Height {
+			t.Errorf("at %v, the sidebar ends at %v", size, end)
+		}
 	}
 }
