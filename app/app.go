@@ -37,6 +37,10 @@ func Run() error {
 	fonts.Go(func() { look.Body.Width("Tokcast") })
 	home := store.Default()
 	memory := recall(preferences.Stored(home))
+	shared := &state.State{
+		Store: home, Background: inBackground, Folders: installed.System(home), Hub: *hub.FromEnv(os.Getenv), Servers: runtimes.LocalFinder(), Offline: host.Offline,
+	}
+	begin(memory, shared) // nor need the reading of this computer and the catalog
 	window, err := openWindow(a, memory.size())
 	if err != nil {
 		return fmt.Errorf("%w; tokcast-cli gives the same answers in a terminal", err)
@@ -44,8 +48,6 @@ func Run() error {
 	fonts.Wait()
 	// A theme set before Run would stop Fyne from following the system's light and dark.
 	a.Lifecycle().SetOnStarted(func() {
-		shared := &state.State{Store: home, Background: inBackground, Folders: installed.System(home), Hub: *hub.FromEnv(os.Getenv), Servers: runtimes.LocalFinder()}
-		shared.Offline = host.Offline
 		fill(window, memory, shared, widgets.WallClock{})
 		if report := crash.Window.UnseenReport(); report != "" {
 			onceDrawn(window, widgets.WallClock{}, func() { showCrash(window.Content(), report) })
@@ -56,14 +58,18 @@ func Run() error {
 	return nil
 }
 
-// fill puts the screens into the window as they were left, and starts detection.
+// begin takes up the last settings, and starts detection.
+func begin(memory *memory, shared *state.State) {
+	memory.restore(shared)
+	shared.Detect()
+}
+
+// fill puts the screens into the window as they were left.
 func fill(window fyne.Window, memory *memory, shared *state.State, clock widgets.Clock) *shell {
 	fyne.CurrentApp().Settings().SetTheme(look.Theme{Shade: memory.kept.shade})
-	memory.restore(shared)
 	frame := newShell(window, screens(shared, clock))
 	frame.visit(memory.kept.screen)
 	memory.follow(window, frame, shared)
-	shared.Detect()
 	return frame
 }
 

@@ -25,6 +25,7 @@ func run(t *testing.T, act func(fyne.Window, *shell, *state.State)) {
 	m.settling = time.Hour
 	window, size := a.NewWindow(""), m.size()
 	shared := &state.State{Store: store.Default(), Computer: &apptest.Computer{Machine: catalog.Typical()}}
+	begin(m, shared)
 	frame := fill(window, m, shared, &apptest.Clock{})
 	window.Resize(size)
 	act(window, frame, shared)

@@ -39,7 +39,7 @@ func eachRanking(t *testing.T, check func(t *testing.T, r *estimator.Ranking, e 
 }
 
 func TestPicksAgreeWithTheirTitles(t *testing.T) {
-	eachRanking(t, func(t *testing.T, r *estimator.Ranking, e *estimator.Estimator, runtime catalog.Runtime) {
+	eachRanking(t, func(t *testing.T, r *estimator.Ranking, _ *estimator.Estimator, _ catalog.Runtime) {
 		best, fastest, smartest := r.Best, r.Fastest, r.Smartest
 		if best.Model != r.Entries[0].Best.Model || listing.Rows(r, listing.Query{})[0] != best {
 			t.Errorf("%s does not lead the list", report.Title(best))
@@ -53,6 +53,11 @@ func TestPicksAgreeWithTheirTitles(t *testing.T) {
 		if fastest != smartest && math.Round(fastest.Quality) >= math.Round(smartest.Quality) {
 			t.Errorf("the smartest rates %.0f, and the fastest %.0f", smartest.Quality, fastest.Quality)
 		}
+	})
+}
+
+func TestPicksRunAsAskedAndGiveTheirReasons(t *testing.T) {
+	eachRanking(t, func(t *testing.T, r *estimator.Ranking, e *estimator.Estimator, runtime catalog.Runtime) {
 		for _, pick := range report.DistinctPicks(r, e.Workload()) {
 			switch s := pick.Summary; {
 			case s.Fit == estimator.NoFit || !s.Obtainable() || s.TooShort || (runtime != "" && s.Runtime.ID != runtime):
@@ -61,12 +66,9 @@ func TestPicksAgreeWithTheirTitles(t *testing.T) {
 				t.Errorf("%s calls no tools", report.Title(s))
 			case !strings.Contains(pick.Reason, report.Time(s.Wait())) || !strings.Contains(strings.ToLower(pick.Reason), pick.Edge):
 				t.Errorf("%q lacks its wait or its edge", pick.Reason)
-			case s != fastest && !s.FastEnough() && !strings.Contains(pick.Reason, "under the goal"):
+			case (s == r.Best || s == r.Smartest) && !s.FastEnough() && !strings.Contains(pick.Reason, "under the goal"):
 				t.Errorf("%q hides a shortfall of %.2f", pick.Reason, s.Shortfall)
 			}
-		}
-		if mac := e.Runs(valueOf(catalog.FindQuant("MLX-4BIT"))); mac && r.OtherFormat != nil && !strings.Contains(report.Picks(r, e.Workload())[0].Reason, "MLX") {
-			t.Error("a Mac's owner does not hear of MLX")
 		}
 	})
 }

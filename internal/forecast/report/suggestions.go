@@ -17,7 +17,7 @@ type Suggestion struct {
 }
 
 // Suggestions gives the best pick and up to two other models, or none where nothing can be picked.
-// Where the best is also the fastest or the smartest, a smaller model or the next best takes that place.
+// Where the best is also the fastest or the smartest, a far quicker model, a smaller one or the next best takes that place.
 func Suggestions(r *estimator.Ranking, w estimator.Workload) []Suggestion {
 	if r.Best == nil {
 		return nil
@@ -40,6 +40,11 @@ func Suggestions(r *estimator.Ranking, w estimator.Workload) []Suggestion {
 	}
 	add("Quicker", isNew, r.Fastest)
 	add("Smarter", isNew, r.Smartest)
+	if r.Fastest == r.Best {
+		add("Quicker", func(s *estimator.Summary) bool {
+			return s.Wait() <= r.Best.Wait()/2 && s.Decode >= r.Best.Decode && s.Quality >= r.Best.Quality/2
+		}, r.RunnersUp...)
+	}
 	add("Lighter", smaller, r.RunnersUp...)
 	add("Another choice", isNew, r.RunnersUp...)
 	add("Another choice", isNew, r.RunnersUp...)
