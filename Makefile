@@ -101,8 +101,8 @@ $(LLAMA)/bin/llama-server:
 	micromamba create -y -p "$(CURDIR)/$(LLAMA)" --override-channels -c conda-forge 'llama.cpp=*=cpu*'
 
 # Measures on the real Ollama and llama.cpp, and runs the commands that are offered for copying.
-# PARTS picks from ollama, llama.cpp, commands, plans, hub, capacity and record.
-e2e: cli $(LLAMA)/bin/llama-server $(OLLAMA)/bin/ollama
+# PARTS picks from ollama, llama.cpp, commands, plans, hub, run, window, capacity and record.
+e2e: build $(LLAMA)/bin/llama-server $(OLLAMA)/bin/ollama
 	PATH="$(CURDIR)/bin:$(CURDIR)/$(LLAMA)/bin:$(CURDIR)/$(OLLAMA)/bin:$$PATH" go run $(TAGS) ./internal/dev/tools/e2e $(PARTS)
 
 $(OLLAMA)/bin/ollama:

@@ -8,8 +8,9 @@ type Traits struct {
 	// Tools says whether it can call tools.
 	Tools Figure[bool]
 	// Successor is the id of the model that replaced it.
-	Successor  string
-	successors []*Model
+	Successor string
+	// Later has the ids of all its later versions, the newest last.
+	Later []string
 	// Build is the oldest build of llama.cpp that runs it, where that is recent, and BuildMonth its month.
 	Build, BuildMonth string
 	// NeedsFork says that only a fork of llama.cpp runs it.
@@ -35,14 +36,11 @@ func readTraits(models map[string]*Model) {
 		}
 	})
 	for _, m := range models {
-		for next := models[m.Traits.Successor]; next != nil && !slices.Contains(m.Traits.successors, next); next = models[next.Traits.Successor] {
-			m.Traits.successors = append(m.Traits.successors, next)
+		for next := models[m.Traits.Successor]; next != nil && !slices.Contains(m.Traits.Later, next.ID); next = models[next.Traits.Successor] {
+			m.Traits.Later = append(m.Traits.Later, next.ID)
 		}
 	}
 }
 
 // CallsTools reports whether the model is known to call tools.
 func (m *Model) CallsTools() bool { return m.Traits.Tools.Value }
-
-// Successors lists the later versions of a model, the newest last. The caller must not change it.
-func (m *Model) Successors() []*Model { return m.Traits.successors }

@@ -91,7 +91,7 @@ func TestAnOlderVersionLeadsOnlyWhereItIsBetter(t *testing.T) {
 		for i, entry := range r.Entries {
 			for _, below := range r.Entries[i+1:] {
 				old, later := r.Lead(&entry), below.Best
-				if !slices.Contains(old.Model.Successors(), later.Model) || later.Fit == estimator.NoFit || !later.Obtainable() || later.TooShort {
+				if !slices.Contains(old.Model.Traits.Later, later.Model.ID) || later.Fit == estimator.NoFit || !later.Obtainable() || later.TooShort {
 					continue
 				}
 				better := old.Quality > later.Quality+1 || old.Shortfall < later.Shortfall/1.1 || old.GPU+old.Host < later.GPU+later.Host
@@ -104,7 +104,7 @@ func TestAnOlderVersionLeadsOnlyWhereItIsBetter(t *testing.T) {
 		folds := listing.Fold(r, listing.Query{}, rows)
 		shown := folds.Hide(rows)
 		for old, newest := range folds {
-			if !slices.Contains(old.Successors(), newest) || !slices.ContainsFunc(shown, func(s *estimator.Summary) bool { return s.Model == newest }) {
+			if !slices.Contains(old.Traits.Later, newest.ID) || !slices.ContainsFunc(shown, func(s *estimator.Summary) bool { return s.Model == newest }) {
 				t.Errorf("%s folds under %s", old.Name, newest.Name)
 			}
 		}

@@ -12,27 +12,27 @@ const clearPoints = 4
 
 // order sorts the entries, with the best pick first. An older version goes below a later one that it hardly beats.
 func (r *Ranking) order() {
-	rows := make(map[*catalog.Model]*Summary, len(r.Entries))
+	rows := make(map[string]*Summary, len(r.Entries))
 	for _, entry := range r.Entries {
-		rows[entry.Best.Model] = entry.Best
+		rows[entry.Best.Model.ID] = entry.Best
 	}
 	// Later versions are settled first, since the older ones follow them.
-	slices.SortStableFunc(r.Entries, func(a, b Entry) int { return len(a.Best.Model.Successors()) - len(b.Best.Model.Successors()) })
+	slices.SortStableFunc(r.Entries, func(a, b Entry) int { return len(a.Best.Model.Traits.Later) - len(b.Best.Model.Traits.Later) })
 	for i := range r.Entries {
 		r.Entries[i].yield(rows)
 	}
 	slices.SortStableFunc(r.Entries, func(a, b Entry) int {
 		return cmp.Or(r.place(a.Best.Model)-r.place(b.Best.Model), Compare(a.Best, b.Best))
 	})
-	above := make(map[*catalog.Model]bool, len(r.Entries))
+	above := make(map[string]bool, len(r.Entries))
 	for i := range r.Entries {
 		entry := &r.Entries[i]
-		for _, later := range slices.Backward(entry.Best.Model.Successors()) {
+		for _, later := range slices.Backward(entry.Best.Model.Traits.Later) {
 			if above[later] {
-				entry.Newer = append(entry.Newer, later)
+				entry.Newer = append(entry.Newer, rows[later].Model)
 			}
 		}
-		above[entry.Best.Model] = entry.Best.tier() <= tooShort
+		above[entry.Best.Model.ID] = entry.Best.tier() <= tooShort
 	}
 }
 
@@ -44,10 +44,10 @@ func (r *Ranking) place(model *catalog.Model) int {
 }
 
 // yield lowers the entry's files until it is below every later version that it does not clearly beat.
-func (e *Entry) yield(rows map[*catalog.Model]*Summary) {
+func (e *Entry) yield(rows map[string]*Summary) {
 	const below = 1e-6
 	var rivals []*Summary
-	for _, later := range e.Best.Model.Successors() {
+	for _, later := range e.Best.Model.Traits.Later {
 		if s := rows[later]; s != nil && s.Fit != NoFit && s.tier() == e.Best.tier() {
 			rivals = append(rivals, s)
 		}
@@ -69,6 +69,6 @@ func winner(rows []*Summary, score func(*Summary) float64) *Summary {
 		return nil
 	}
 	top := slices.MaxFunc(rows, func(a, b *Summary) int { return cmp.Compare(score(a), score(b)) })
-	later, least := top.Model.Successors(), score(top)-clearPoints
-	return cmp.Or(winner(keep(rows, func(s *Summary) bool { return slices.Contains(later, s.Model) && score(s) > least }), score), top)
+	later, least := top.Model.Traits.Later, score(top)-clearPoints
+	return cmp.Or(winner(keep(rows, func(s *Summary) bool { return slices.Contains(later, s.Model.ID) && score(s) > least }), score), top)
 }

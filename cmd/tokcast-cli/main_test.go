@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// BenchmarkRecommend times the real program from start to exit. The goal is 50 ms.
+// BenchmarkRecommend times the real program from start to exit. The goals are 50 ms, and six times --version.
 func BenchmarkRecommend(b *testing.B) {
 	b.Setenv("TOKCAST_HOME", b.TempDir())
 	program := filepath.Join(b.TempDir(), "tokcast-cli.exe")
@@ -18,22 +18,26 @@ func BenchmarkRecommend(b *testing.B) {
 	for _, home := range []string{"HOME", "USERPROFILE"} { // with no installed model
 		b.Setenv(home, b.TempDir())
 	}
+	timed := func(args string) time.Duration {
+		start := time.Now()
+		if err := exec.Command(program, strings.Fields(args)...).Run(); err != nil {
+			b.Fatal(err)
+		}
+		return time.Since(start)
+	}
 	for _, c := range []struct{ name, args string }{
 		{"this-computer", "recommend"},
 		{"rtx-4090", "recommend --machine typical --gpu 4090"},
 		{"json", "recommend --json"},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			var busy time.Duration
+			var took, least time.Duration
 			for b.Loop() {
-				cmd := exec.Command(program, strings.Fields(c.args)...)
-				if err := cmd.Run(); err != nil {
-					b.Fatal(err)
-				}
-				busy += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+				took, least = took+timed(c.args), least+timed("--version")
 			}
-			b.ReportMetric(busy.Seconds()*1000/float64(b.N), "cpu-ms/run")
-			b.ReportMetric(b.Elapsed().Seconds()*1000/float64(b.N), "ms/run")
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(took.Seconds()*1000/float64(b.N), "ms/run")
+			b.ReportMetric(took.Seconds()/least.Seconds(), "run/version")
 		})
 	}
 }

@@ -44,7 +44,7 @@ func TestGoldenCommandsAndFlags(t *testing.T) {
 var jsonCalls = []string{
 	"recommend --limit 5", "recommend --installed", "recommend --ram 256MB --gpu none", "recommend --export list.csv",
 	"estimate qwen3:8b --quant Q4_K_M", "estimate gpt-oss:20b --gpu 2x3090",
-	"models", "hardware", "installed",
+	"models", "hardware", "installed", "run --list",
 	"add ~/Downloads/" + sampleName, "add --list", "add --remove ~/Downloads/" + sampleName,
 	"compare --machine 3090 --machine 4090 qwen3:8b", "compare --machine 3090 --machine 4090 qwen3:8b --export sides.csv",
 	"shop qwen3:8b", "shop qwen3:8b --budget 100", "upgrade",
@@ -54,6 +54,7 @@ var jsonCalls = []string{
 	"machine save a", "machine copy a b", "machine rename b c", "machine list",
 	"machine export c", "machine export c c.json", "machine delete c", "machine import c.json",
 	"measure --repeats 2", "measure import bench.md --this-computer", "measure claim 2", "measure name 2 llama3.1:8b", "measure show 1", "measure list", "measure forget --all",
+	"run --dry-run", "run --dry-run --runtime lmstudio", "run",
 }
 
 func TestGoldenJSONKeys(t *testing.T) {

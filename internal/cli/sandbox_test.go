@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"tokcast/internal/dev/standin"
 	"bytes"
 	"cmp"
 	"fmt"
@@ -89,6 +90,11 @@ func (s sandbox) run(in string, args ...string) string {
 	world.Installed = installed.Env{Computer: runtime.Computer{Home: s.home}}
 	world.Hub = hub.Client{Endpoint: s.hub}
 	world.Runtimes = runtimes.Finder(s.ollama)
+	if len(args) > 0 && args[0] == "run" {
+		server := httptest.NewServer(&standin.Ollama{Version: "99.0"})
+		defer server.Close()
+		world.Runtimes, world.Interactive, world.In = runtimes.Finder(server.URL), true, strings.NewReader("y\ny\n")
+	}
 	if status := Run(s.t.Context(), args, world); status != succeeded {
 		s.t.Errorf("%q: status %d: %s", args, status, &errOut)
 	}

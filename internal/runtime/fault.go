@@ -65,11 +65,14 @@ var signs = []struct {
 
 var complaint = regexp.MustCompile(`(?i)\b(error|fail|panic|abort|exception|couldn't|cannot|unable)|^[\d. ]* E `)
 
+// remark is llama.cpp's level for what is no fault, such as a preset that a repository lacks.
+var remark = regexp.MustCompile(`^[\d.]+ [ID] `)
+
 // Diagnose names the fault that an error and a program's log tell of. Only the log's complaints count.
 func Diagnose(runtime, said, log string) *Fault {
 	lines := []string{said}
 	for line := range strings.Lines(log) {
-		if complaint.MatchString(line) {
+		if complaint.MatchString(line) && !remark.MatchString(line) {
 			lines = append(lines, strings.TrimSpace(line))
 		}
 	}

@@ -55,6 +55,8 @@ type Session struct {
 	undo, rollback []func(context.Context)
 	watchdog       *time.Timer
 	last           Stage
+	// loadLog is what the server had said once the model was loaded, which explains no later fault.
+	loadLog string
 	// elsewhere says that the ward's program only starts the server, and ends.
 	elsewhere bool
 }
@@ -71,6 +73,9 @@ func (s *Session) Open(ctx context.Context) error {
 	s.Report(Stage{Name: Starting})
 	err := s.On.Runtime.Serve(ctx, s)
 	if err == nil {
+		if s.Ward != nil {
+			s.loadLog = s.Ward.Log()
+		}
 		return nil
 	}
 	if errors.Is(context.Cause(ctx), errHung) {
@@ -95,7 +100,7 @@ func (s *Session) Explain(err error) error {
 		said = "its server has ended" // and not the network
 	}
 	if s.Ward != nil {
-		said, log = strings.TrimSuffix(said+", "+s.Ward.Status(), ", "), s.Ward.Log()
+		said, log = strings.TrimSuffix(said+", "+s.Ward.Status(), ", "), strings.TrimPrefix(s.Ward.Log(), s.loadLog)
 	}
 	return Diagnose(s.title(), said, log)
 }

@@ -21,6 +21,9 @@ func TestEverySettingIsAFieldOfTheForm(t *testing.T) {
 		if setting.Choices == nil {
 			control.entry.SetText(want)
 		} else {
+			if setting.Key == "runtime" {
+				setting = setting.WithAuto()
+			}
 			_, texts := setting.Menu()
 			control.dropdown.Choose(1)
 			want = texts[1]

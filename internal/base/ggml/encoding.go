@@ -23,6 +23,9 @@ type Encoding struct {
 // Bytes is the size of so many weights.
 func (e *Encoding) Bytes(weights int64) int64 { return weights / int64(e.block) * int64(e.bytes) }
 
+// BlockBytes is the size of one block.
+func (e *Encoding) BlockBytes() int { return e.bytes }
+
 // Fills reports whether whole blocks make up a row of that width.
 func (e *Encoding) Fills(width int) bool { return width&(e.block-1) == 0 } // blocks are powers of two
 

@@ -72,11 +72,12 @@ func guard(dir string) error {
 			close(over)
 		}()
 	}
-	if task.Undo != nil {
-		defer undo(task)
-		over = nil // its program leaves something behind, which lives on
+	if task.Undo == nil {
+		watch(dir, over)
+		return nil
 	}
-	watch(dir, over)
+	watch(dir, nil) // its program leaves something behind, which lives on
+	undo(task)
 	return nil
 }
 

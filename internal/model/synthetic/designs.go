@@ -76,6 +76,7 @@ func describe(model *catalog.Model, architecture string) *metadata {
 	m.number("embedding_length", model.Hidden)
 	m.number("block_count", model.Depth())
 	m.float("attention.layer_norm_rms_epsilon", 1e-5)
+	m.float("rope.freq_base", 1e6) // without it, Ollama's own engine gives NaN
 	attentionKeys(m, model)
 	feedForwardKeys(m, model)
 	if keys := designs[architecture].keys; keys != nil {

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"math/rand/v2"
 
 	"tokcast/internal/model/gguf"
 )
@@ -82,6 +83,18 @@ const (
 	firstFiller = firstByte + 256
 )
 
+// Then come ideographs, since a single character is a token without any rule for merging.
+const firstLetter, letters = 0x4e00, 20_000
+
+// Text is so many tokens, all drawn afresh, of a file with that vocabulary.
+func Text(tokens, vocab int) string {
+	text := make([]rune, tokens)
+	for i := range text {
+		text[i] = rune(firstLetter + rand.IntN(max(min(letters, vocab-firstFiller), 1)))
+	}
+	return string(text)
+}
+
 // token gives the text and llama.cpp's type of a token.
 func token(id int) (text string, kind int) {
 	const normal, unknown, control, oneByte = 1, 2, 3, 6
@@ -90,6 +103,8 @@ func token(id int) (text string, kind int) {
 		return []string{"<unk>", "<s>", "</s>"}[id], []int{unknown, control, control}[id]
 	case id < firstFiller:
 		return fmt.Sprintf("<0x%02X>", id-firstByte), oneByte
+	case id < firstFiller+letters:
+		return string(rune(firstLetter + id - firstFiller)), normal
 	}
 	return fmt.Sprintf("[%d]", id), normal
 }
@@ -100,6 +115,8 @@ func (m *metadata) addTokenizer(vocab int, wanted bool) {
 		return
 	}
 	m.text("tokenizer.ggml.model", "llama")
+	m.whole("tokenizer.ggml.bos_token_id", 1)
+	m.whole("tokenizer.ggml.eos_token_id", 2)
 	m.beginArray("tokenizer.ggml.tokens", typeString, vocab)
 	var kinds []byte
 	for id := range vocab {
@@ -112,9 +129,10 @@ func (m *metadata) addTokenizer(vocab int, wanted bool) {
 	m.bytes = append(m.bytes, make([]byte, 4*vocab)...)
 }
 
+func aligned(n int64) int64 { return (n + alignment - 1) / alignment * alignment }
+
 // encode gives a file's header and its whole size.
 func encode(keys *metadata, tensors []Tensor) (header []byte, size int64) {
-	aligned := func(n int64) int64 { return (n + alignment - 1) / alignment * alignment }
 	header = append64(append64(append32([]byte("GGUF"), version), int64(len(tensors))), keys.count)
 	header = append(header, keys.bytes...)
 	for _, t := range tensors {

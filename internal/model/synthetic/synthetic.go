@@ -1,12 +1,15 @@
-// Package synthetic writes GGUF files with a true header and no weights. The body
-// is a hole that reads as zeros, so llama.cpp sizes, loads and runs a model of
-// any size from a file that takes almost no disk.
+// Package synthetic writes GGUF files with a true header, and either random weights or
+// none. With none the body is a hole that reads as zeros, so llama.cpp sizes, loads and
+// runs a model of any size from a file that takes almost no disk.
 package synthetic
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"slices"
 
@@ -26,22 +29,50 @@ type Options struct {
 
 // Write makes a GGUF file with the model's header and no weights.
 func Write(path string, model *catalog.Model, o Options) error {
+	keys, tensors, err := contents(model, o)
+	if err != nil {
+		return err
+	}
+	return write(path, keys, tensors)
+}
+
+// WriteRandom makes a file that takes as long to run as a trained one, and writes nonsense.
+func WriteRandom(ctx context.Context, path string, model *catalog.Model, o Options) error {
+	o.Tokenizer = true
+	keys, tensors, err := contents(model, o)
+	if err != nil {
+		return err
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	header, _ := encode(keys, tensors)
+	_, err = file.Write(append(header, make([]byte, aligned(int64(len(header)))-int64(len(header)))...))
+	random := rand.NewPCG(1, 2)
+	for i := 0; i < len(tensors) && err == nil; i++ {
+		err = fill(ctx, file, &tensors[i], random)
+	}
+	return cmp.Or(err, file.Close())
+}
+
+func contents(model *catalog.Model, o Options) (*metadata, []Tensor, error) {
 	if o.Quant == nil || o.Quant.Format != catalog.GGUF {
-		return errors.New("a GGUF file needs a GGUF quantization")
+		return nil, nil, errors.New("a GGUF file needs a GGUF quantization")
 	}
 	if o.Tokenizer && model.Vocab < firstFiller {
-		return fmt.Errorf("a vocabulary of %d has no room for a token for each byte", model.Vocab)
+		return nil, nil, fmt.Errorf("a vocabulary of %d has no room for a token for each byte", model.Vocab)
 	}
 	tensors, err := Tensors(model, o.Architecture, o.Quant)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	keys := describe(model, o.Architecture)
 	keys.addTokenizer(model.Vocab, o.Tokenizer)
 	if number, stock := gguf.QuantNumber(o.Quant.Name); stock {
 		keys.whole("general.file_type", number)
 	}
-	return write(path, keys, tensors)
+	return keys, tensors, nil
 }
 
 // WriteHeader makes a file with the given header and no weights, whether or not

@@ -65,7 +65,7 @@ func catalogRepos() map[string][]fakehub.File {
 	for _, m := range catalog.Models() {
 		for _, d := range m.Downloads {
 			for part := 1; d.Repo != "" && d.Format() == catalog.GGUF && part <= d.Parts(); part++ {
-				repos[d.Repo] = append(repos[d.Repo], fakehub.File{Path: strings.Replace(fileName(m, d), "-00001-", fmt.Sprintf("-%05d-", part), 1)})
+				repos[d.Repo] = append(repos[d.Repo], fakehub.File{Tag: cmp.Or(d.Label, d.Quant), Path: strings.Replace(fileName(m, d), "-00001-", fmt.Sprintf("-%05d-", part), 1)})
 			}
 		}
 	}
