@@ -129,28 +129,39 @@ func (m *Model) Preferring(matches func(Download) bool) *Model {
 		return m
 	}
 	copied := *m
-	copied.Downloads = append(first, slices.DeleteFunc(slices.Clone(m.Downloads), matches)...)
+	copied.Downloads = slices.Concat(first, slices.DeleteFunc(slices.Clone(m.Downloads), matches))
 	return &copied
 }
 
 // readDownloads gives each model's tags, and then its files. Both tables are in
 // the order of preference.
 func readDownloads() map[string][]Download {
-	all := map[string][]Download{}
-	eachRow("tags.csv", func(r row) {
+	whole := func(r row) row { return r }
+	tags, repos, counts := readTable("tags.csv", whole), readTable("files.csv", whole), map[string]int{}
+	for _, r := range tags {
+		counts[r.Text("model")]++
+	}
+	for _, r := range repos {
+		counts[r.Text("model")] += 1 + strings.Count(r.Text("files"), " ")
+	}
+	all := make(map[string][]Download, len(counts))
+	for id, count := range counts {
+		all[id] = make([]Download, 0, count) // growing the lists would double the time
+	}
+	for _, r := range tags {
 		all[r.Text("model")] = append(all[r.Text("model")], Download{
 			Quant: r.Text("quant"), Tag: r.Text("tag"), Size: Bytes(r.Number("bytes")), MTPLayers: int(r.Number("mtp_layers")),
 			Aliases: strings.Fields(r.Text("aliases")), Version: r.Text("version"), NotOnApple: r.Text("not_on_apple") != "",
 		})
-	})
-	eachRow("files.csv", func(r row) {
-		id, repo, stem := r.Text("model"), r.Text("repo"), r.Text("stem")
+	}
+	for _, r := range repos {
+		id, repo, stem, mtpLayers := r.Text("model"), r.Text("repo"), r.Text("stem"), int(r.Number("mtp_layers"))
 		for entry := range strings.FieldsSeq(r.Text("files")) {
 			d := readFile(entry, stem)
-			d.Repo, d.MTPLayers = repo, int(r.Number("mtp_layers"))
+			d.Repo, d.MTPLayers = repo, mtpLayers
 			all[id] = append(all[id], d)
 		}
-	})
+	}
 	return all
 }
 

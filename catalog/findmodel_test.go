@@ -12,7 +12,7 @@ import (
 func TestATagIsOneFile(t *testing.T) {
 	for tag, want := range map[string]string{
 		"qwen3:32b":                   "Qwen3 32B Q4_K_M",
-		" Qwen3:4B ":                  "Qwen3 4B Thinking 2507 Q4_K_M",
+		" Qwen3:4B ":                  "Qwen3 4B Thinking 2507 Q4_K_M", //nolint:gocritic // the spaces are the point
 		"deepseek-r1:latest":          "DeepSeek R1 0528 Qwen3 8B Q4_K_M",
 		"qwen3.5:2b":                  "Qwen3.5 2B Q8_0",
 		"qwen3.5:9b-mlx":              "Qwen3.5 9B MLX-NVFP4",

@@ -116,9 +116,7 @@ func TestParamsMatchTheMakersFigures(t *testing.T) {
 func TestEveryModelIsFoundByItsOwnNames(t *testing.T) {
 	for _, m := range Models() {
 		own := []string{m.ID, path.Base(m.ID), m.Name, m.Ollama, m.GGUFRepo}
-		for _, tag := range m.Tags() {
-			own = append(own, tag)
-		}
+		own = append(own, m.Tags()...)
 		for _, name := range own {
 			if got, err := FindModel(name); name != "" && got != m {
 				t.Errorf("%q does not find %s: %v", name, m.ID, err)

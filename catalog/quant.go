@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
-	"slices"
 	"sync"
 
 	"tokcast/internal/base/names"
@@ -48,8 +47,12 @@ func (m *Model) Quants() []*Quant {
 		return m.ownQuants()
 	}
 	var offered []*Quant
+	listed := make(map[string]bool, 64)
+	for i := range m.Downloads {
+		listed[m.Downloads[i].Quant] = true
+	}
 	for _, q := range allQuants() {
-		published := slices.ContainsFunc(m.Downloads, func(d Download) bool { return d.Quant == q.Name })
+		published := listed[q.Name]
 		switch {
 		case m.ExpertEncoding != "":
 			// Other labels change a tenth of the file at most, and only confuse.

@@ -123,11 +123,12 @@ func (d detail) quantizations() {
 	})
 	hidden := len(q.Rows) - len(all)
 	d.table(sharedTable(indent, report.QuantColumns(), all, func(x *estimator.Estimate, cells []string) {
-		if x.Download == nil {
+		switch {
+		case x.Download == nil:
 			cells[len(cells)-1] = report.NotPublished
-		} else if x.Quant == q.Recommended {
+		case x.Quant == q.Recommended:
 			cells[len(cells)-1] = "recommended"
-		} else if x == d.x {
+		case x == d.x:
 			cells[len(cells)-1] = "this one"
 		}
 	}))

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"tokcast/internal/dev/standin"
 	"bytes"
 	"cmp"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/internal/dev/replay"
+	"tokcast/internal/dev/standin"
 	"tokcast/internal/feature/installed"
 	"tokcast/internal/model/hub"
 	"tokcast/internal/model/synthetic"

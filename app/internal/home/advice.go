@@ -69,7 +69,8 @@ func newAdvice(st *state.State, clock widgets.Clock, explain, resized func()) *a
 	return a
 }
 
-var prose = look.Text{Size: look.Lead.Size, Color: look.Ink}
+// prose is not Lead's size, at which Fyne cuts the descenders off this face.
+var prose = look.Text{Size: 16, Color: look.Ink}
 
 func (a *advice) closePlayer() {
 	a.player.Stop()

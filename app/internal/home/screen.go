@@ -50,9 +50,8 @@ func New(st *state.State, clock widgets.Clock, ways Ways) *Screen {
 	}
 	s.list, s.shop = onward("", ways.List), onward("Buying a computer?", ways.Shop)
 	const gap, leastAlternative = 14, 240
-	content := widgets.Column(gap, s.header.view, s.advice.view,
+	content := widgets.Column(gap, s.header.view, launch.NewRunning(st).View, s.advice.view,
 		widgets.Grid(leastAlternative, gap, s.alternatives[0], s.alternatives[1]),
-		launch.NewRunning(st).View,
 		widgets.Row(look.Gap, widgets.Item{Object: s.list}, widgets.Item{Object: s.shop}),
 	)
 	s.view = widgets.NewPage(widgets.Centered(widest, look.Margin, content)).View

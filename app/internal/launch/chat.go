@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
@@ -32,7 +33,7 @@ func newChat(f *Form, r *run.Running) *chat {
 	c := &chat{form: f, running: r, answer: widgets.NewStream(6), speed: widgets.NewNotice(look.Small, look.AccentWash)}
 	f.Cancel.Set("Close", nil)
 	f.show("Ask again", c.ask,
-		widgets.NewParagraph(report.Title(&r.Estimate.Summary)+" is running", look.Heading.In(look.Good)),
+		widgets.NewParagraph(report.Title(&r.Summary)+" is running", look.Heading.In(look.Good)),
 		notice(look.CautionWash, r.Differences()...), f.prompt, c.answer, c.speed, c.usage(), c.controls())
 	return c
 }
@@ -83,12 +84,17 @@ func (c *chat) say(lines ...string) {
 func (c *chat) ask() {
 	f, prompt := c.form, c.form.prompt.Text
 	var answer runtime.Answer
+	var written strings.Builder
 	c.answer.Set("")
 	c.say("Waiting for its first word…")
 	f.task.Start(f.state, func(ctx context.Context) (err error) {
-		var written strings.Builder
+		var shown time.Time
 		answer, err = c.running.Ask(ctx, prompt, func(words, thought string) {
 			written.WriteString(text.Lines(words))
+			if time.Since(shown) < time.Second/6 {
+				return // drawing takes cores from the model
+			}
+			shown = time.Now()
 			sofar, doing := written.String(), map[bool]string{true: "Thinking…", false: "Writing…"}[thought != ""]
 			fyne.Do(func() {
 				if ctx.Err() == nil {
@@ -99,6 +105,7 @@ func (c *chat) ask() {
 		})
 		return err
 	}, func(err error) {
+		c.answer.Set(written.String())
 		said := "That answer was too short to time."
 		if answer.Speed > 0 {
 			said = fmt.Sprintf("That answer came at %s tok/s.", report.Speed(answer.Speed))

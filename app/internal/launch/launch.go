@@ -51,7 +51,7 @@ func open(st *state.State, clock widgets.Clock, over fyne.CanvasObject, x *estim
 		f.stopLooking()
 		f.task.Abandon()
 	}
-	f.Form.Open(over, f.Cancel)
+	f.Open(over, f.Cancel)
 	f.propose()
 	return f
 }
@@ -154,7 +154,7 @@ func (f *Form) showProposal(p *run.Proposal) {
 }
 
 func (f *Form) start(p *run.Proposal) {
-	bar, status := widgets.NewProgress(), words("")
+	bar, status := widgets.NewProgress(), words(runtime.Starting+"…")
 	f.show("", nil, widgets.NewParagraph(report.Title(&p.Estimate.Summary), look.Heading), bar, status,
 		widgets.NewParagraph("You can cancel at any time. Another try resumes the download.", look.Caption))
 	var meter run.Meter

@@ -67,11 +67,12 @@ func (q *quants) center() {
 func (q *quants) cells(row int) []widgets.Cell {
 	x := q.rows[row]
 	return cellsOf(report.QuantColumns(), x, func(title string, cell *widgets.Cell) {
-		if title == "Fit" {
+		switch {
+		case title == "Fit":
 			*cell = widgets.FitCell(x.Fit)
-		} else if x.Download == nil {
+		case x.Download == nil:
 			cell.Color = look.Muted
-		} else if title == "Quant" && x.Quant == q.entry.Best.Quant && x.Fit != estimator.NoFit {
+		case title == "Quant" && x.Quant == q.entry.Best.Quant && x.Fit != estimator.NoFit:
 			cell.Color = look.Accent
 		}
 	})

@@ -21,14 +21,18 @@ import (
 // The variables that steer a program. One that is told to Say something prints it and fails,
 // but with Unless only where that is not among its arguments.
 const (
-	Say, Unless = "STANDIN_SAY", "STANDIN_UNLESS"
+	Say    = "STANDIN_SAY"
+	Unless = "STANDIN_UNLESS"
 	// Mood is one of the moods below.
 	Mood = "STANDIN_MOOD"
 )
 
 // The ways in which a server misbehaves.
 const (
-	Hangs, Babbles, Crashes, Shrinks = "hangs", "babbles", "crashes", "shrinks"
+	Hangs   = "hangs"
+	Babbles = "babbles"
+	Crashes = "crashes"
+	Shrinks = "shrinks"
 )
 
 // Word is each token of an answer. It tries to clear the terminal.
@@ -48,7 +52,7 @@ var programs = map[string]func(args []string){"llama-server": llamaServer, "olla
 // Computer has an empty home, and the given variables, which are written NAME=VALUE.
 func Computer(t testing.TB, variables ...string) runtime.Computer {
 	home := t.TempDir()
-	environ := append(variables, "PATH="+home, "HOME="+home)
+	environ := append([]string{"PATH=" + home, "HOME=" + home}, variables...)
 	return runtime.Computer{Home: home, OS: "linux", Environ: environ, Getenv: func(name string) string {
 		for _, variable := range environ {
 			if value, found := strings.CutPrefix(variable, name+"="); found {

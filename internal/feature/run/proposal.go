@@ -132,7 +132,7 @@ func (p *Proposal) Safer() *Proposal {
 
 // CouldUse reports whether any of the runtimes would do for a proposal that had none.
 func (p *Proposal) CouldUse(found []runtime.Installation) bool {
-	wanted := p.Request.runtime()
+	wanted := p.runtime()
 	return slices.ContainsFunc(found, func(in runtime.Installation) bool {
 		return in.Runtime.ID() == wanted || (wanted == "" && in.Runtime.ID().Facts().RunsOn(&p.Estimate.Machine))
 	})

@@ -179,7 +179,7 @@ func TestAProgramsFaultGetsItsCause(t *testing.T) {
 		"couldn't bind HTTP server socket":                             runtime.PortInUse,
 		"cudaMalloc failed: out of memory":                             runtime.OutOfMemory,
 		"error loading model: unknown model architecture: 'qwen99'":    runtime.TooOld,
-		"0.00.005.410 I HEAD failed, status: 404\nerror: no kernel": runtime.Broken,
+		"0.00.005.410 I HEAD failed, status: 404\nerror: no kernel":    runtime.Broken,
 		"llama_model_load: error in a way that nobody has seen, 0.404": runtime.Broken,
 	} {
 		t.Run(said[:12], func(t *testing.T) {

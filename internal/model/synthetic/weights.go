@@ -107,7 +107,13 @@ func fill(ctx context.Context, w io.Writer, t *Tensor, random *rand.PCG) error {
 	const word, blocksAtOnce = 8, 1 << 12
 	step := encoding.BlockBytes()
 	chunk := make([]byte, step*blocksAtOnce)
-	for left := aligned(int64(t.Size)); left > 0 && err == nil; left -= int64(len(chunk)) {
+	var silent int64
+	if t.Name == "token_embd.weight" || t.Name == "output.weight" {
+		// Rows of zeros are never chosen, so no answer ends early, or holds a stray byte.
+		silent = encoding.Bytes(int64(firstFiller * t.Width))
+		_, _ = w.Write(make([]byte, silent)) // the next write fails too
+	}
+	for left := aligned(int64(t.Size)) - silent; left > 0 && err == nil; left -= int64(len(chunk)) {
 		for i := 0; i < len(chunk); i += word {
 			binary.LittleEndian.PutUint64(chunk[i:], random.Uint64())
 		}

@@ -40,11 +40,11 @@ func (l lab) journeySite(hub, program string) (site, error) {
 func (l lab) journeyHub(ctx context.Context) (*fakehub.Hub, int64, error) {
 	quant, err := catalog.FindQuant(journeyQuant)
 	listed := *catalog.ModelWithID(journeyModel.id)
-	listed.Order = listed.Order[:8]
+	listed.Order, listed.Vocab = listed.Order[:3], 4096
 	if err = cmp.Or(err, synthetic.WriteRandom(ctx, l.path(journeyModel), &listed, synthetic.Options{Architecture: journeyModel.architecture, Quant: quant})); err != nil {
 		return nil, 0, err
 	}
-	hub := &fakehub.Hub{Repos: catalogRepos(), BytesPerSecond: 10e6}
+	hub := &fakehub.Hub{Repos: catalogRepos(), BytesPerSecond: 2e6}
 	for _, files := range hub.Repos {
 		for i := range files {
 			files[i].Local = l.path(journeyModel)

@@ -38,9 +38,10 @@ func (l lab) checkWindow(ctx context.Context) error {
 		return err
 	}
 	// Tab passes Change and the kinds of work. Then come Get it running, and Download and run.
-	const keys = "search --sync --onlyvisible --name ^Tokcast$ windowfocus sleep 6 key --window 0 --delay 300 Tab Tab Tab Return sleep 6 key --window 0 Return"
-	if _, err := s.run(ctx, strings.Fields("xdotool "+keys)...); err != nil {
-		return err
+	for _, keys := range []string{"search --sync --onlyvisible --name ^Tokcast$ windowfocus", "sleep 6 key --delay 300 Tab Tab Tab Return sleep 6 key Return"} {
+		if _, err := s.run(ctx, strings.Fields("xdotool "+keys)...); err != nil {
+			return errors.Join(err, window.Process.Kill())
+		}
 	}
 	measured := await(ctx, func() bool {
 		_, err := os.Stat(filepath.Join(s.dir, "runs.json"))
