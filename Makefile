@@ -101,7 +101,7 @@ $(LLAMA)/bin/llama-server:
 	micromamba create -y -p "$(CURDIR)/$(LLAMA)" --override-channels -c conda-forge 'llama.cpp=*=cpu*'
 
 # Measures on the real Ollama and llama.cpp, and runs the commands that are offered for copying.
-# PARTS picks from ollama, llama.cpp, commands, plans, hub, run, window, capacity and record.
+# PARTS picks from ollama, llama.cpp, commands, plans, hub, run, window, testdrive, capacity and record.
 e2e: build $(LLAMA)/bin/llama-server $(OLLAMA)/bin/ollama
 	PATH="$(CURDIR)/bin:$(CURDIR)/$(LLAMA)/bin:$(CURDIR)/$(OLLAMA)/bin:$$PATH" go run $(TAGS) ./internal/dev/tools/e2e $(PARTS)
 

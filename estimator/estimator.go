@@ -17,11 +17,11 @@ import (
 // Estimator forecasts for one machine, workload and set of options. It is safe
 // for concurrent use. Models must not change once it has seen them.
 type Estimator struct {
-	machine        catalog.Machine
-	workload       Workload
-	options        Options
-	cpu            *speed.Device
-	cpuCorrections speed.Corrections
+	machine  catalog.Machine
+	workload Workload
+	options  Options
+	// cpu is calibrated, and plainCPU is not.
+	cpu, plainCPU *speed.Device
 	// engines has the chosen runtime, and then one for each other format that the machine can run.
 	engines []*engine
 	onApple bool
@@ -33,7 +33,8 @@ type Estimator struct {
 type engine struct {
 	*catalog.RuntimeFacts
 	// pools are the sets of GPUs worth trying, the largest last.
-	pools []*pool
+	pools      []*pool
+	correction *speed.Correction
 }
 
 // New checks its arguments and prepares the devices.
@@ -47,8 +48,8 @@ func New(machine catalog.Machine, workload Workload, options Options) (*Estimato
 	}
 	e := &Estimator{machine: machine.Clone(), workload: workload, options: options, anyRuntime: anyRuntime}
 	e.onApple = slices.ContainsFunc(machine.GPUs, func(g catalog.GPU) bool { return g.Vendor() == "Apple" })
-	e.cpu = speed.NewCPU(machine.CPU, machine.RAM, options.Threads, options.Runtime.Facts().Coefficients)
-	e.cpuCorrections = options.Calibration.corrections(options.Runtime.Facts(), catalog.CPUOnly)
+	e.plainCPU = speed.NewCPU(machine.CPU, machine.RAM, options.Threads, options.Runtime.Facts().Coefficients)
+	e.cpu = options.Calibration.correction(options.Runtime.Facts()).Adjust(e.plainCPU)
 	if err := e.formEngines(); err != nil {
 		return nil, err
 	}

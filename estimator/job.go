@@ -85,12 +85,15 @@ func (j *job) selectFile(f *file) {
 
 func (j *job) run(f *file, p *plan) speed.Run {
 	r := speed.Run{
-		Graph: &j.layout.graph, Weights: &f.weights, CPU: j.cpu, Corrections: j.cpuCorrections,
+		Graph: &j.layout.graph, Weights: &f.weights, CPU: j.cpu,
 		FlashAttention: !j.options.NoFlashAttention, CacheBytes: j.cacheBytes, MicroBatch: j.microBatch,
 		HostLayers: float64(j.hostLayers(p.split)) / float64(j.layout.depth),
 	}
 	if p.pool != nil {
-		r.GPUs, r.Cards, r.Corrections = p.pool.stages, len(p.pool.cards), p.pool.corrections
+		r.GPUs, r.Cards = p.pool.stages, len(p.pool.cards)
+	}
+	if c := j.engine.correction; c != nil {
+		r.Quirks = c.Quirks(subjectOf(j.model, f.quant, p.fit(), j.engine.RuntimeFacts))
 	}
 	if p.held.experts > 0 {
 		r.HostExperts = min(float64(p.held.experts)/float64(f.layers.experts), 1)

@@ -3,6 +3,7 @@ package estimator
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"tokcast/catalog"
 	"tokcast/estimator/internal/speed"
@@ -10,10 +11,10 @@ import (
 
 // pool is a set of GPUs that run a model together.
 type pool struct {
-	cards       []card
-	backend     catalog.Backend
-	stages      []speed.Stage
-	corrections speed.Corrections
+	cards   []card
+	backend catalog.Backend
+	// stages are calibrated, and plainStages are not.
+	stages, plainStages []speed.Stage
 	// budget and overhead are sums over the cards.
 	budget, overhead catalog.Bytes
 	// unified says that the GPU shares the RAM, but for its carve-out.
@@ -52,7 +53,7 @@ func (e *Estimator) formEngines() error {
 		if err != nil {
 			return err
 		}
-		e.engines = append(e.engines, &engine{runtime, pools})
+		e.engines = append(e.engines, &engine{runtime, pools, e.options.Calibration.correction(runtime)})
 	}
 	return nil
 }
@@ -62,7 +63,7 @@ func (e *Estimator) suits(runtime *catalog.RuntimeFacts) bool {
 }
 
 func (e *Estimator) newPool(cards []card, backend catalog.Backend, runtime *catalog.RuntimeFacts) *pool {
-	p := &pool{cards: cards, backend: backend, unified: cards[0].Unified(), corrections: e.options.Calibration.corrections(runtime, backend)}
+	p := &pool{cards: cards, backend: backend, unified: cards[0].Unified()}
 	if p.unified {
 		p.carveOut = cards[0].Memory.Value
 	}
@@ -78,6 +79,10 @@ func (e *Estimator) newPool(cards []card, backend catalog.Backend, runtime *cata
 		}
 		device := speed.NewGPU(c.GPU, e.machine.RAM, backend, runtime.Coefficients)
 		p.stages = append(p.stages, speed.Stage{Device: device, Share: share})
+	}
+	p.plainStages = slices.Clone(p.stages)
+	for i := range p.stages {
+		p.stages[i].Device = e.options.Calibration.correction(runtime).Adjust(p.stages[i].Device)
 	}
 	return p
 }

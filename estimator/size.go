@@ -141,8 +141,8 @@ func (f *file) scaleTo(l *layout, tensors catalog.Bytes) {
 // bytes, as Unsloth's UD-Q8_K_XL does.
 func widen(m *speed.Matrices, factor float64) {
 	const extraBytes = 2 - 34.0/32
-	wider := min(max(m.Bytes*(factor-1)/extraBytes, 0), m.Weights[speed.Block])
-	m.Weights[speed.Block] -= wider
+	wider := min(max(m.Bytes*(factor-1)/extraBytes, 0), m.Weights[speed.Byte])
+	m.Weights[speed.Byte] -= wider
 	m.Weights[speed.BFloat] += wider
 }
 

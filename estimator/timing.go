@@ -2,7 +2,6 @@ package estimator
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"tokcast/catalog"
@@ -20,8 +19,9 @@ type Timing struct {
 	Steps                               []Step
 	PrefillBottleneck, DecodeBottleneck Cause
 
-	// Calibrated says that the machine's own measurements bear on the speeds.
-	Calibrated bool
+	// Calibrated says that the machine's own measurements bear on the speeds, and
+	// TestDriven that slices of this very file do.
+	Calibrated, TestDriven bool
 
 	// Load reads the file from disk.
 	Load Seconds
@@ -72,15 +72,14 @@ func (j *job) timing(f *file, p *plan, s *Summary) *Timing {
 	}
 	step, prefill := run.Decode(attention, batch), run.Prefill(&j.prompt, w.Prompt*batch)
 	firstTurn := run.Prefill(&j.firstTurn, (w.Cached+w.Prompt)*batch)
-	table := speed.Fitted()
-	stepDoubts, prefillDoubts := table.Doubts(&run, &step, batch), table.Doubts(&run, &prefill, batch)
-	stepLeft, prefillLeft := run.Corrections.Decode.Narrowing(run.TraitsOf(&step)), run.Corrections.Prefill.Narrowing(run.TraitsOf(&prefill))
-	stepSpread := math.Pow(run.Widen(table.DecodeSpread.Factor(&stepDoubts), &step), stepLeft)
-	prefillSpread := math.Pow(run.Widen(table.PrefillSpread.Factor(&prefillDoubts), &prefill), prefillLeft)
+	t := &Timing{}
+	stepSpread, prefillSpread := j.margins(t, s, p,
+		speed.Probe{Run: run, Attention: *attention, Batch: batch}, speed.Probe{Run: run, Attention: j.prompt, Tokens: w.Prompt, Batch: batch})
 
 	token, prompt := around(step.Total(), stepSpread), around(prefill.Total(), prefillSpread)
 	token.Low = max(token.Low, Seconds(step.Ideal))
-	t := &Timing{
+	*t = Timing{
+		Calibrated: t.Calibrated, TestDriven: t.TestDriven,
 		Ceiling: TokensPerSecond(1 / step.Ideal), BytesPerToken: catalog.Bytes(run.BytesRead(attention, batch)),
 		Prefill: rate(w.Prompt, prompt), Decode: rate(1, token), Steps: steps(&step),
 		PrefillBottleneck: bottleneck(&prefill, false), DecodeBottleneck: bottleneck(&step, p.pool != nil),
@@ -91,8 +90,6 @@ func (j *job) timing(f *file, p *plan, s *Summary) *Timing {
 	if queue := float64(j.queue(s)); queue > 0 {
 		t.TTFT, t.FirstTurn = after(t.TTFT, around(queue, stepSpread), 1), after(t.FirstTurn, around(queue, stepSpread), 1)
 	}
-	// Runs on the CPU say nothing of the GPU, nor the other way round.
-	t.Calibrated = min(stepLeft, prefillLeft) < 0.985
 	t.ColdTTFT = after(t.FirstTurn, around(float64(t.Load), loadSpread), 1)
 	t.FirstWord, t.Total = after(t.TTFT, token, s.ThinkingTokens), after(t.TTFT, t.Generation, 1)
 	return t

@@ -43,6 +43,7 @@ func run(args []string) (status int) {
 		In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Store: store.Default(), SpeedTest: speedtest.Run, Runtimes: runtimes.LocalFinder(),
 		Interactive: term.IsTerminal(int(os.Stdin.Fd())),
 		Hub:         *hub.FromEnv(os.Getenv),
+		Busy:        host.Busy,
 		Offline:     host.Offline,
 		Installed:   installed.System(store.Default()),
 		Read:        func(ctx context.Context) cli.Readings { return hwdetect.Read(ctx) },

@@ -49,6 +49,8 @@ type World struct {
 	Installed installed.Env
 	// Hub is asked for models by add. The zero Client asks nobody.
 	Hub hub.Client
+	// Busy gives the share of the CPUs that is in use. It may be nil.
+	Busy func(context.Context) float64
 	// Offline reports whether this computer has no network. Nil means that it has one.
 	Offline func() bool
 	// Read reads this computer. It is called once at most.
@@ -111,7 +113,7 @@ func Run(ctx context.Context, args []string, world World) int {
 	p.home.Installed = func() *estimator.Installed { return p.inventory().Files() }
 	p.runs, p.finder = measure.Open(world.Store, p.home), world.Runtimes
 	p.home = p.runs.Home()
-	p.launcher = run.Env{Computer: world.Installed.Computer, Finder: world.Runtimes, Yard: guard.In(world.Store.Dir), Now: func(context.Context) hwdetect.State { return p.state() }}
+	p.launcher = run.Env{Computer: world.Installed.Computer, Finder: world.Runtimes, Yard: guard.In(world.Store.Dir), Busy: world.Busy, Now: func(context.Context) hwdetect.State { return p.state() }}
 	p.interactive = world.Interactive
 	if world.Offline != nil {
 		p.home.Offline = sync.OnceValue(world.Offline)
@@ -157,7 +159,7 @@ func (p *program) newRoot() *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(p.recommendCommand(), p.estimateCommand(), p.modelsCommand(), p.hardwareCommand(), p.machineCommand(), p.installedCommand(), p.addCommand())
-	root.AddCommand(p.runCommand(), p.measureCommand(), p.compareCommand(), p.capacityCommand())
+	root.AddCommand(p.runCommand(), p.testDriveCommand(), p.measureCommand(), p.compareCommand(), p.capacityCommand())
 	root.AddCommand(p.shopCommand(), p.upgradeCommand(), p.pricesCommand())
 	p.addCompletion(root)
 	return root

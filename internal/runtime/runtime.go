@@ -28,6 +28,8 @@ type Runtime interface {
 	Starts(*Installation, Launch) bool
 	// Holds reports whether a server has a file already.
 	Holds(*Server, catalog.Download) bool
+	// TakesSlices reports whether it can run a GGUF file from anywhere, and keep nothing of it.
+	TakesSlices(*Installation) bool
 	// Serve carries out the session's plan, up to a loaded model.
 	Serve(context.Context, *Session) error
 	API

@@ -12,8 +12,9 @@ import (
 
 // Gain is what calibration does to forecasts, in percent.
 type Gain struct {
-	Rows, Setups  int
-	Before, After float64
+	Rows, Setups int
+	// Before and After are median errors, and MeanBefore and MeanAfter the mean sizes of the log errors.
+	Before, After, MeanBefore, MeanAfter float64
 	// Inside is the share of measurements within the narrowed ranges.
 	Inside float64
 }
@@ -21,15 +22,15 @@ type Gain struct {
 // CalibrationGain calibrates each set-up on one of its models, by the run with
 // the least in its context, and scores the set-up's other models. Every model
 // takes a turn, and each scored row counts by the median of its errors.
-func CalibrationGain(results []Result, belief speed.Prior, table *speed.Table) (gain Gain) {
+func CalibrationGain(results []Result, table *speed.Table) (gain Gain) {
 	setups := map[string][]Result{}
 	for _, r := range results {
 		setups[r.setup()] = append(setups[r.setup()], r)
 	}
 	var before, after []float64
-	var inside, trials float64
+	var inside, trials, missed, stillMissed float64
 	for _, rows := range setups {
-		corrections := correctionsByModel(rows, belief)
+		corrections := correctionsByModel(rows, table)
 		if len(corrections) < 2 {
 			continue
 		}
@@ -40,24 +41,28 @@ func CalibrationGain(results []Result, belief speed.Prior, table *speed.Table) (
 				if model == r.Model {
 					continue
 				}
-				logError := r.LogError - c.LogFactor(r.Traits)
+				logError := math.Log(r.seconds()) - c.LogTime(r.tuned)
+				factor, _ := c.Narrow(&r.tuned, spreadOf(table, r.Prefill).Factor(&r.Doubts))
 				errors, trials = append(errors, math.Expm1(logError)), trials+1
-				if math.Abs(logError) <= c.Narrowing(r.Traits)*math.Log(spreadOf(table, r.Prefill).Factor(&r.Doubts)) {
+				share := 100 / float64(len(corrections)-1)
+				missed, stillMissed = missed+share*math.Abs(r.LogError), stillMissed+share*math.Abs(logError)
+				if math.Abs(logError) <= math.Log(factor) {
 					inside++
 				}
 			}
 			before, after = append(before, r.Error()), append(after, catalog.Median(errors, math.Abs))
 		}
 	}
-	return Gain{len(before), gain.Setups, Percentile(before, 0.5), Percentile(after, 0.5), 100 * inside / trials}
+	return Gain{len(before), gain.Setups, Percentile(before, 0.5), Percentile(after, 0.5), missed / float64(len(before)), stillMissed / float64(len(before)), 100 * inside / trials}
 }
 
-func correctionsByModel(rows []Result, belief speed.Prior) map[string]*speed.Correction {
+func correctionsByModel(rows []Result, table *speed.Table) map[string]*speed.Correction {
 	corrections := map[string]*speed.Correction{}
 	plainestFirst := func(a, b Result) int { return a.Depth*a.Parallel + a.Parallel - b.Depth*b.Parallel - b.Parallel }
 	for _, r := range slices.SortedStableFunc(slices.Values(rows), plainestFirst) {
 		if _, done := corrections[r.Model]; !done {
-			corrections[r.Model] = belief.Correct([]speed.Observation{{Traits: r.Traits, LogRatio: r.LogError}})
+			seen := speed.Observation{Probe: r.tuned, Seconds: r.seconds(), Doubt: math.Log(spreadOf(table, r.Prefill).Factor(&r.Doubts))}
+			corrections[r.Model] = speed.Correct(speed.Credible([]speed.Observation{seen}, nil))
 		}
 	}
 	return corrections
@@ -65,16 +70,15 @@ func correctionsByModel(rows []Result, belief speed.Prior) map[string]*speed.Cor
 
 func (s *Study) writeCalibration(text *strings.Builder) {
 	text.WriteString("\n### Calibrated on one run of one model, and scored on the set-up's other models\n\n")
-	text.WriteString("| Speed | Device | Set-ups | Rows | Median error before | After | Inside the range |\n|---|---|--:|--:|--:|--:|--:|\n")
+	text.WriteString("| Speed | Device | Set-ups | Rows | Median error before | After | Mean log error before | After | Inside the range |\n|---|---|--:|--:|--:|--:|--:|--:|--:|\n")
 	for _, test := range []struct {
 		title   string
 		prefill bool
-		belief  speed.Prior
-	}{{"Generation", false, speed.DecodePrior}, {"Prefill", true, speed.PrefillPrior}} {
+	}{{"Generation", false}, {"Prefill", true}} {
 		for i, results := range [][]Result{s.Seen, OfKnownBuilds(s.NewDevice), s.NewDevice} {
-			g := CalibrationGain(Select(results, test.prefill, "all"), test.belief, s.Table)
-			fmt.Fprintf(text, "| %s | %s | %d | %d | %.1f | %.1f | %.0f%% |\n", test.title,
-				[]string{"Fitted", "New, known generation", "Any new"}[i], g.Setups, g.Rows, g.Before, g.After, g.Inside)
+			g := CalibrationGain(Select(results, test.prefill, "all"), s.Table)
+			fmt.Fprintf(text, "| %s | %s | %d | %d | %.1f | %.1f | %.1f | %.1f | %.0f%% |\n", test.title,
+				[]string{"Fitted", "New, known generation", "Any new"}[i], g.Setups, g.Rows, g.Before, g.After, g.MeanBefore, g.MeanAfter, g.Inside)
 		}
 	}
 }

@@ -193,7 +193,7 @@ func (p *problem) countRuns(t *speed.Table) {
 		for _, d := range r.devices {
 			if r.Era != measured.Incomplete {
 				t.Runs[d.Build()]++
-				t.ExpertRuns[d.Build()] += min(int(r.timer.Graph.ExpertLayers), 1)
+				t.ExpertRuns[d.Build()] += min(int(r.probe.Run.Graph.ExpertLayers), 1)
 			}
 		}
 	}

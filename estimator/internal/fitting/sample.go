@@ -17,8 +17,7 @@ type Sample struct {
 	*measured.Measurement
 	// Device and Family are what cross-validation leaves out.
 	Device, Family string
-	timer          speed.Timer
-	attention      speed.AttentionWork
+	probe          speed.Probe
 	// devices are the sample's own, and may be tuned freely.
 	devices []*speed.Device
 }
@@ -40,35 +39,24 @@ func Samples() ([]*Sample, error) {
 }
 
 func newSample(m *measured.Measurement, x *estimator.Estimate) *Sample {
-	s := &Sample{Measurement: m, Device: x.Machine.CPU.Name, Family: x.Model.Family, timer: x.Timer}
-	s.attention = speed.AttentionWorkOf(s.timer.Layers, m.Depth+1, m.Tokens)
+	s := &Sample{Measurement: m, Device: x.Machine.CPU.Name, Family: x.Model.Family}
+	s.probe = speed.Probe{Run: x.Timer.Run, Attention: speed.AttentionWorkOf(x.Timer.Layers, m.Depth+1, m.Tokens), Batch: m.Parallel}
 	if m.Prefill {
-		s.attention = speed.AttentionWorkOf(s.timer.Layers, m.Depth, m.Tokens)
+		s.probe.Attention, s.probe.Tokens = speed.AttentionWorkOf(x.Timer.Layers, m.Depth, m.Tokens), m.Tokens
 	}
-	for _, stage := range s.timer.GPUs {
-		s.Device, s.devices = x.Machine.GPUs[0].Name, append(s.devices, stage.Device)
-	}
-	if len(s.devices) == 0 || s.timer.HostLayers+s.timer.HostExperts > 0 {
-		s.devices = append(s.devices, s.timer.CPU)
+	if s.devices = s.probe.Run.Devices(); len(s.probe.Run.GPUs) > 0 {
+		s.Device = x.Machine.GPUs[0].Name
 	}
 	return s
 }
 
-// cost is the time of the whole prompt, or of one token.
-func (s *Sample) cost() speed.Cost {
-	if s.Prefill {
-		return s.timer.Prefill(&s.attention, s.Tokens*s.Parallel)
-	}
-	return s.timer.Decode(&s.attention, s.Parallel)
-}
+// seconds is the measured time of the whole prompt, or of one token.
+func (s *Sample) seconds() float64 { return float64(max(s.probe.Tokens, 1)) / float64(s.Speed) }
 
 // logError is the log of forecast speed over measured speed.
 func (s *Sample) logError() float64 {
-	cost, tokens := s.cost(), 1.0
-	if s.Prefill {
-		tokens = float64(s.Tokens)
-	}
-	return math.Log(tokens / cost.Total() / float64(s.Speed))
+	cost := s.probe.Cost()
+	return math.Log(s.seconds() / cost.Total())
 }
 
 // setup names the computer and software of the measurement. Its samples share
@@ -82,7 +70,8 @@ type Result struct {
 	*Sample
 	LogError float64
 	Doubts   speed.Doubts
-	Traits   speed.Traits
+	// tuned has devices of its own, with the coefficients that made the forecast.
+	tuned speed.Probe
 }
 
 // Error is the miss as a share of the measured speed.
@@ -101,8 +90,8 @@ func Judge(table *speed.Table, samples []*Sample) (results []Result) {
 			}
 			d.Tune(known[d.Class])
 		}
-		cost := s.cost()
-		results = append(results, Result{s, s.logError(), table.Doubts(&s.timer.Run, &cost, s.Parallel), s.timer.TraitsOf(&cost)})
+		cost := s.probe.Cost()
+		results = append(results, Result{s, s.logError(), table.Doubts(&s.probe.Run, &cost, s.Parallel), s.probe.On(func(d *speed.Device) *speed.Device { return new(*d) })})
 	}
 	return results
 }

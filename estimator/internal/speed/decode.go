@@ -7,9 +7,7 @@ const stateTraffic = 8
 // gets a token.
 func (r *Run) Decode(attention *AttentionWork, batch int) (cost Cost) {
 	r.decode(&cost, attention, batch)
-	if r.Corrections.Decode != nil {
-		r.Corrections.Decode.apply(r, &cost)
-	}
+	cost.slow(r.Quirks.Decode)
 	return cost
 }
 
@@ -37,7 +35,7 @@ func (r *Run) decodeOn(cost *Cost, d *Device, p portion, attention *AttentionWor
 		r.attendOn(cost, d, attention, p.layers*batch)
 		steps := g.SmallSteps*c[SmallStepTime] + g.ScanLayers*c[ScanLayerTime] + g.Mixers*c[MixerTime] + g.ExpertLayers*c[RoutingTime]
 		cost.Fixed += p.layers * steps * d.fixedCostFactor
-		cost.Memory += p.layers * batch * g.State * stateTraffic / d.Bandwidth
+		cost.Memory += p.layers * batch * g.State * stateTraffic * d.stateFactor / d.Bandwidth
 	}
 	if p.experts > 0 && w.Experts.Count > 0 {
 		touched := r.expertsTouched(batch)
@@ -55,7 +53,7 @@ func (d *Device) multiplyVectors(cost *Cost, m *Matrices, times, waste, tokens f
 	c := &d.Coefficients
 	ideal := m.Bytes / d.Bandwidth
 	read := ideal * (1 + waste)
-	arithmetic := m.unpacked(c) * c[Unpack] / d.vector
+	arithmetic := m.at(&d.unpack) * c[Unpack] / d.vector
 	if tokens > 1 {
 		weights := m.total()
 		byVector := (tokens - 1) * weights * c[VectorTokenOps] / d.vector

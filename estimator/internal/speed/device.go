@@ -30,8 +30,9 @@ type Device struct {
 	// The operations that it sustains: in generation, and in prefill as plain code
 	// and in matrix kernels.
 	vector, shader, matrix float64
-	// fixedCostFactor is the factor on its fixed costs.
-	fixedCostFactor float64
+	// The factors on its fixed costs, on the traffic of a recurrent state, and on each kernel.
+	fixedCostFactor, stateFactor float64
+	unpack, multiply             byKernel
 }
 
 // NewGPU describes a GPU. An integrated one may take its bandwidth from the RAM.
@@ -101,7 +102,8 @@ func NewCPU(cpu catalog.CPU, ram catalog.RAM, threads int, runtime string) *Devi
 
 // Tune gives the device its coefficients.
 func (d *Device) Tune(coefficients Coefficients) {
-	d.Coefficients = coefficients
+	d.Coefficients, d.stateFactor = coefficients, 1
+	d.unpack, d.multiply = kernelCosts(&d.Coefficients)
 	if d.Backend == catalog.CPUOnly {
 		d.tuneCPU()
 	} else {

@@ -84,10 +84,20 @@ func oneIf(holds bool) float64 {
 // sockets. It is no fitted doubt, since no measurement is of such a CPU.
 const guessedSpread = 1.6
 
-// Widen adds to a range's factor the doubt about a guessed CPU, for its share of a cost.
-func (r *Run) Widen(factor float64, cost *Cost) float64 {
+// widen adds to a range's factor the doubt about a guessed CPU, for its share of a cost.
+func (r *Run) widen(factor float64, cost *Cost) float64 {
 	if !r.CPU.Guessed {
 		return factor
 	}
 	return math.Exp(math.Hypot(math.Log(factor), math.Log(guessedSpread)*cost.Host/cost.Total()))
+}
+
+// Margin is the factor of a probe's range, before any calibration.
+func (t *Table) Margin(p *Probe) float64 {
+	cost, spread := p.Cost(), &t.DecodeSpread
+	if p.Tokens > 0 {
+		spread = &t.PrefillSpread
+	}
+	doubts := t.Doubts(&p.Run, &cost, p.Batch)
+	return p.Run.widen(spread.Factor(&doubts), &cost)
 }

@@ -9,9 +9,7 @@ const streamFrom = 32
 // Prefill is the time to read a prompt. The attention is the mean over its tokens.
 func (r *Run) Prefill(attention *AttentionWork, tokens int) Cost {
 	cost := r.prefill(attention, tokens)
-	if r.Corrections.Prefill != nil {
-		r.Corrections.Prefill.apply(r, &cost)
-	}
+	cost.slow(r.Quirks.Prefill)
 	return cost
 }
 
@@ -101,7 +99,7 @@ func (r *Run) prefillOn(cost *Cost, d *Device, attention *AttentionWork, tokens,
 func (d *Device) multiplyMatrices(cost *Cost, m *Matrices, share, reads, tokens float64) {
 	c := &d.Coefficients
 	read := reads * m.Bytes / d.Bandwidth
-	arithmetic := 2 * tokens * m.multiplied(c) * (c[MatrixOps]/d.matrix + c[ShaderOps]/d.shader)
+	arithmetic := 2 * tokens * m.at(&d.multiply) * (c[MatrixOps]/d.matrix + c[ShaderOps]/d.shader)
 	cost.Ideal += share * read
 	cost.Compute += share * (overlap(read, arithmetic) - read)
 }

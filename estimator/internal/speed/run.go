@@ -24,9 +24,10 @@ type Run struct {
 
 	FlashAttention bool
 	// CacheBytes is the size of one element of the KV cache.
-	CacheBytes  float64
-	MicroBatch  int
-	Corrections Corrections
+	CacheBytes float64
+	MicroBatch int
+	// Quirks are what this model's own runs on this computer add.
+	Quirks Quirks
 }
 
 // Cost is time in seconds, by cause.
@@ -59,6 +60,21 @@ func (c *Cost) add(other *Cost, times float64) {
 	c.Fixed += times * other.Fixed
 	c.Transfer += times * other.Transfer
 	c.Host += times * other.Host
+}
+
+// Quirks are logs of factors on time.
+type Quirks struct{ Decode, Prefill float64 }
+
+// slow scales all but the ideal, which it never passes.
+func (c *Cost) slow(log float64) {
+	if log == 0 {
+		return
+	}
+	before, rest := c.Total(), *c
+	after := max(before*math.Exp(log), min(c.Ideal/bestReach, before))
+	rest.Ideal, *c = 0, Cost{Ideal: c.Ideal}
+	c.add(&rest, (after-c.Ideal)/rest.Total())
+	c.Host = rest.Host * after / before
 }
 
 // portion is how much of the layers, the experts and the output a device runs.

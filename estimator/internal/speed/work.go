@@ -3,6 +3,8 @@
 package speed
 
 import (
+	"slices"
+
 	"tokcast/catalog"
 	"tokcast/internal/base/ggml"
 )
@@ -10,52 +12,54 @@ import (
 // Kernel is a group of encodings that cost about the same to unpack.
 type Kernel int
 
-// The kernels. Block is for plain blocks of four to eight bits.
+// The kernels, under their names in ggml's table of encodings.
 const (
 	Float Kernel = iota
 	BFloat
-	Block
-	KQuant
+	Byte   // Q8_0
+	Nibble // Q4_0 and IQ4_NL
+	FP4
+	Block  // other plain blocks, such as Q5_0
+	Table4 // IQ4_XS
+	KQuant4
+	KQuant5
+	KQuant6
 	LowKQuant
 	Codebook
 	kernelCount
 )
 
+var kernelNames = [kernelCount]string{"float", "bfloat", "byte", "nibble", "fp4", "block", "table", "k4", "k5", "k", "low-k", "codebook"}
+
 // KernelOf gives an encoding's kernel.
-func KernelOf(e *ggml.Encoding) Kernel {
-	switch e.Kernel {
-	case "bfloat":
-		return BFloat
-	case "block":
-		return Block
-	case "k":
-		return KQuant
-	case "low-k":
-		return LowKQuant
-	case "codebook":
-		return Codebook
+func KernelOf(e *ggml.Encoding) Kernel { return Kernel(slices.Index(kernelNames[:], e.Kernel)) }
+
+// byKernel holds a figure for each.
+type byKernel [kernelCount]float64
+
+// kernelCosts gives each kernel's factor in generation and in prefill.
+func kernelCosts(c *Coefficients) (unpack, multiply byKernel) {
+	for k := range kernelCount {
+		unpack[k], multiply[k] = 1, 1
 	}
-	return Float
+	unpack[Float], unpack[BFloat], unpack[LowKQuant], unpack[Codebook] = c[UnpackFloat], c[UnpackBFloat], c[UnpackLowKQuant], c[UnpackCodebook]
+	multiply[Float], multiply[BFloat], multiply[LowKQuant], multiply[Codebook] = c[MultiplyFloat], c[MultiplyBFloat], c[MultiplyLowKQuant], c[MultiplyCodebook]
+	multiply[KQuant4], multiply[KQuant5], multiply[KQuant6] = c[MultiplyKQuant], c[MultiplyKQuant], c[MultiplyKQuant]
+	return unpack, multiply
 }
 
 // Matrices sums the matrices that one token is multiplied by.
 type Matrices struct {
 	Count, Bytes float64
-	Weights      [kernelCount]float64
+	Weights      byKernel
 }
 
-// unpacked sums the weights, each at its kernel's cost in generation.
-func (m *Matrices) unpacked(c *Coefficients) float64 {
-	w := &m.Weights
-	return w[Block] + w[KQuant] + w[Float]*c[UnpackFloat] + w[BFloat]*c[UnpackBFloat] +
-		w[LowKQuant]*c[UnpackLowKQuant] + w[Codebook]*c[UnpackCodebook]
-}
-
-// multiplied sums the weights, each at its kernel's cost in prefill.
-func (m *Matrices) multiplied(c *Coefficients) float64 {
-	w := &m.Weights
-	return w[Block] + w[KQuant]*c[MultiplyKQuant] + w[Float]*c[MultiplyFloat] + w[BFloat]*c[MultiplyBFloat] +
-		w[LowKQuant]*c[MultiplyLowKQuant] + w[Codebook]*c[MultiplyCodebook]
+// at sums the weights, each at its kernel's cost.
+func (m *Matrices) at(costs *byKernel) (sum float64) {
+	for k := range m.Weights {
+		sum += m.Weights[k] * costs[k]
+	}
+	return sum
 }
 
 func (m *Matrices) total() (sum float64) {

@@ -29,7 +29,12 @@ type Task struct {
 	Command, Env []string
 	// Undo, if there is one, is run at the end.
 	Undo []string
+	// Delete, if there is one, is sent at the end.
+	Delete *Request
 }
+
+// Request asks a server to delete something.
+type Request struct{ URL, Body string }
 
 // Ward is a folder, and any program that goes with it.
 type Ward struct {

@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -72,6 +74,9 @@ func guard(dir string) error {
 			close(over)
 		}()
 	}
+	if task.Delete != nil {
+		defer task.Delete.send()
+	}
 	if task.Undo == nil {
 		watch(dir, over)
 		return nil
@@ -123,4 +128,16 @@ func undo(task Task) {
 	cmd := exec.CommandContext(ctx, task.Undo[0], task.Undo[1:]...)
 	cmd.Env, cmd.SysProcAttr = append([]string{}, task.Env...), Hidden()
 	_ = cmd.Run() // nobody is left to tell
+}
+
+func (r *Request) send() {
+	ctx, cancel := context.WithTimeout(context.Background(), 15*time.Second)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodDelete, r.URL, strings.NewReader(r.Body))
+	if err != nil {
+		return
+	}
+	if reply, err := new(http.Transport).RoundTrip(request); err == nil { // with no proxy or redirect
+		_ = reply.Body.Close()
+	}
 }

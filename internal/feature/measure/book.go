@@ -31,6 +31,10 @@ type Run struct {
 	OnBattery bool   `json:"on_battery,omitempty"`
 	// Pasted marks a run that was imported, and not timed by Tokcast.
 	Pasted bool `json:"pasted,omitempty"`
+	// Evidence marks the runs of a test drive, which have Margins, and a Build where the runtime's program was at hand.
+	Evidence estimator.Evidence `json:"evidence,omitempty"`
+	Margins  estimator.Margins  `json:"margins,omitzero"`
+	Build    *Build             `json:"build,omitempty"`
 }
 
 // Subject is the model of a run.

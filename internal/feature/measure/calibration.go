@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"cmp"
 	"math/bits"
 	"reflect"
 	"slices"
@@ -41,9 +42,14 @@ func (b *Book) learn(c *contents) *lessons {
 		return l
 	}
 	l, alike := &lessons{from: c, machine: machine}, map[likeness]int{}
-	for i := len(c.Runs) - 1; i >= 0 && len(l.ids) < mostCounted; i-- {
+	versions, counted := map[runtime.Program]string{}, 0
+	for i := len(c.Runs) - 1; i >= 0; i-- {
 		r := &c.Runs[i]
-		if r.excluded(&machine) != "" {
+		if r.excluded(&machine) != "" || (counted >= mostCounted && r.Evidence != estimator.Slice) {
+			continue
+		}
+		versions[r.Program] = cmp.Or(versions[r.Program], r.Version)
+		if r.Evidence != estimator.RealRun && r.Version != versions[r.Program] {
 			continue
 		}
 		x, err := r.forecast(machine, nil)
@@ -53,7 +59,10 @@ func (b *Book) learn(c *contents) *lessons {
 		t := &r.Timing
 		like := likeness{x.Model.ID, x.Quant.Name, r.Program, x.Fit, scale(t.Cached), scale(t.Prompt), scale(t.Answer)}
 		if alike[like]++; alike[like] <= mostAlike {
-			l.ids, l.measurements = append(l.ids, r.ID), append(l.measurements, estimator.Measurement{Forecast: x, Prefill: t.Prefill, Decode: t.Decode})
+			l.ids, l.measurements = append(l.ids, r.ID), append(l.measurements, r.Measurement(x))
+			if r.Evidence != estimator.Slice {
+				counted++
+			}
 		}
 	}
 	l.calibration = estimator.Calibrate(l.measurements)
@@ -82,6 +91,8 @@ func (r *Run) excluded(this *catalog.Machine) string {
 		return r.Elsewhere
 	case !r.ranOn(this):
 		return "it was on other hardware than this computer has now"
+	case r.Build.replaced():
+		return "the runtime has been updated or removed since"
 	case r.OnBattery:
 		return "the computer was on battery"
 	case r.Setup.Speculative:

@@ -34,7 +34,9 @@ func (b *Book) entry(r Run, l *lessons) Entry {
 		return e
 	}
 	e.Forecast, err = r.forecast(l.machine, nil)
-	e.Calibrated = r.calibrated(l.machine, l.without(r.ID))
+	if r.Evidence == estimator.RealRun {
+		e.Calibrated = r.calibrated(l.machine, l.without(r.ID))
+	}
 	switch {
 	case e.Excluded != "":
 	case err != nil:
@@ -43,7 +45,7 @@ func (b *Book) entry(r Run, l *lessons) Entry {
 		e.Excluded = "by the forecast it does not fit, so it may have run from disk"
 	case !slices.Contains(l.ids, r.ID):
 		e.Excluded = "later runs take its place"
-	case !moves(e.Calibrated, r.calibrated(l.machine, l.calibration)):
+	case r.Evidence == estimator.RealRun && !moves(e.Calibrated, r.calibrated(l.machine, l.calibration)):
 		e.Excluded = "it is too far from the forecast and the other runs; it counts once further runs confirm it"
 	}
 	return e
@@ -71,6 +73,12 @@ func (e *Entry) Rows() []Row {
 func (e *Entry) Title() string {
 	if e.Subject == nil {
 		return text.Printable(cmp.Or(e.Model.Name, "An unnamed model"))
+	}
+	switch e.Evidence {
+	case estimator.Slice:
+		return text.Printable(e.Subject.Model.Name)
+	case estimator.TestDrive:
+		return text.Printable(e.Subject.Model.Name + " " + e.Subject.Quant + ", test-driven")
 	}
 	return text.Printable(e.Subject.Model.Name + " " + e.Subject.Quant)
 }
@@ -112,7 +120,11 @@ func (e *Entry) Method() string {
 	if t.Answer > 0 {
 		parts = append(parts, "an answer of "+report.Count(t.Answer))
 	}
-	method := "Timed on " + strings.Join(parts, " and ") + " tokens"
+	verb := "Timed on "
+	if e.Evidence == estimator.TestDrive {
+		verb = "Worked out from synthetic slices, for "
+	}
+	method := verb + strings.Join(parts, " and ") + " tokens"
 	if t.Cached > 0 {
 		method += " after " + report.Count(t.Cached) + " cached"
 	}
@@ -137,7 +149,7 @@ func (e *Entry) Notes() (notes []string) {
 			notes = append(notes, text.Printable(words))
 		}
 	}
-	s, t, live := &e.Setup, &e.Timing, !e.isPasted()
+	s, t, live := &e.Setup, &e.Timing, !e.isPasted() && e.Evidence == estimator.RealRun
 	if e.Subject != nil {
 		note(e.Subject.Assumed != "", e.Subject.Assumed)
 	}

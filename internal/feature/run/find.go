@@ -21,6 +21,8 @@ type Env struct {
 	Yard     guard.Yard
 	// Now reads what is free on this computer. It may be nil.
 	Now func(context.Context) hwdetect.State
+	// Busy gives the share of the CPUs that is in use. It may be nil.
+	Busy func(context.Context) float64
 	// Patience is that of a runtime.Session.
 	Patience time.Duration
 }

@@ -28,6 +28,7 @@ type EstimateJSON struct {
 	Memory        MemoryJSON      `json:"memory"`
 	TimingJSON
 	Calibrated   bool          `json:"calibrated"`
+	TestDriven   bool          `json:"test_driven"`
 	Download     *DownloadJSON `json:"download"`
 	Command      string        `json:"command"`
 	Link         *string       `json:"link"`
@@ -148,7 +149,7 @@ func NewEstimateJSON(x *estimator.Estimate, command Command) EstimateJSON {
 		j.Memory.Cards = append(j.Memory.Cards, CardJSON{card.Name, card.Layers, UseJSON(card.Use)})
 	}
 	if t := x.Timing; t != nil {
-		j.Calibrated = t.Calibrated
+		j.Calibrated, j.TestDriven = t.Calibrated, t.TestDriven
 		j.TimingJSON = TimingJSON{
 			Ceiling: &t.Ceiling, Prefill: &t.Prefill, Decode: &t.Decode, Load: &t.Load,
 			TTFT: &t.TTFT, FirstTurn: &t.FirstTurn, ColdTTFT: &t.ColdTTFT, FirstWord: &t.FirstWord,

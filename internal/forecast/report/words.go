@@ -182,6 +182,9 @@ func Runtime(o estimator.Options) string {
 // hardware and runtime.
 func Label(x *estimator.Estimate) string {
 	label := fmt.Sprintf("%s, %s context, on %s, with %s", Title(&x.Summary), Context(x.Context), Hardware(&x.Machine), Runtime(x.Options))
+	if x.Timing != nil && x.Timing.TestDriven {
+		return label + ", test-driven"
+	}
 	if x.Timing != nil && x.Timing.Calibrated {
 		label += ", calibrated"
 	}

@@ -1,6 +1,7 @@
 package synthetic
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"fmt"
@@ -99,30 +100,31 @@ func sizeOf(t *Tensor) float64 {
 
 // fill writes a tensor's weights, and pads them.
 func fill(ctx context.Context, w io.Writer, t *Tensor, random *rand.PCG) error {
-	encoding := ggml.Named(t.Encoding)
-	shape, err := shaper(t.Encoding, sizeOf(t))
+	var quiet int64
+	if t.Name == "token_embd.weight" || t.Name == "output.weight" {
+		// Faint rows are never chosen, so no answer ends early, or holds a stray byte.
+		quiet = ggml.Named(t.Encoding).Bytes(int64(firstFiller * t.Width))
+	}
+	return cmp.Or(pour(ctx, w, t, quiet, faint*sizeOf(t), random), pour(ctx, w, t, aligned(int64(t.Size))-quiet, sizeOf(t), random))
+}
+
+func pour(ctx context.Context, w io.Writer, t *Tensor, bytes int64, size float64, random *rand.PCG) error {
+	shape, err := shaper(t.Encoding, size)
 	if value, is := constant(t); is && t.Encoding == "F32" {
 		shape = func(b []byte) { binary.LittleEndian.PutUint32(b, math.Float32bits(value)) }
 	}
 	const word, blocksAtOnce = 8, 1 << 12
-	step := encoding.BlockBytes()
+	step := ggml.Named(t.Encoding).BlockBytes()
 	chunk := make([]byte, step*blocksAtOnce)
-	var silent int64
-	if t.Name == "token_embd.weight" || t.Name == "output.weight" {
-		// Rows of zeros are never chosen, so no answer ends early, or holds a stray byte.
-		silent = encoding.Bytes(int64(firstFiller * t.Width))
-		_, _ = w.Write(make([]byte, silent)) // the next write fails too
-	}
-	for left := aligned(int64(t.Size)) - silent; left > 0 && err == nil; left -= int64(len(chunk)) {
+	for ; bytes > 0 && err == nil; bytes -= int64(len(chunk)) {
 		for i := 0; i < len(chunk); i += word {
 			binary.LittleEndian.PutUint64(chunk[i:], random.Uint64())
 		}
 		for i := 0; i < len(chunk); i += step {
 			shape(chunk[i : i+step])
 		}
-		if _, err = w.Write(chunk[:min(left, int64(len(chunk)))]); err == nil {
-			err = ctx.Err()
-		}
+		_, err = w.Write(chunk[:min(bytes, int64(len(chunk)))])
+		err = cmp.Or(err, ctx.Err())
 	}
 	return err
 }

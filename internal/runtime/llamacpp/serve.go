@@ -104,3 +104,6 @@ func (Runtime) Downloads(c runtime.Computer) string {
 func (r Runtime) Starts(in *runtime.Installation, l runtime.Launch) bool {
 	return in.Program != "" && (in.Server == nil || !r.Holds(in.Server, l.File()))
 }
+
+// TakesSlices implements runtime.Runtime.
+func (Runtime) TakesSlices(in *runtime.Installation) bool { return in.Program != "" }

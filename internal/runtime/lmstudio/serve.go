@@ -193,3 +193,6 @@ func (Runtime) Downloads(c runtime.Computer) string { return downloads(c) }
 
 // Starts implements runtime.Runtime.
 func (Runtime) Starts(in *runtime.Installation, _ runtime.Launch) bool { return in.Server == nil }
+
+// TakesSlices implements runtime.Runtime.
+func (Runtime) TakesSlices(*runtime.Installation) bool { return false }

@@ -66,3 +66,6 @@ func (Runtime) Downloads(c runtime.Computer) string { return c.HubCache().Path }
 
 // Starts implements runtime.Runtime.
 func (Runtime) Starts(*runtime.Installation, runtime.Launch) bool { return true }
+
+// TakesSlices implements runtime.Runtime.
+func (Runtime) TakesSlices(*runtime.Installation) bool { return false }

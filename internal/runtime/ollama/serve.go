@@ -29,9 +29,12 @@ func (r Runtime) Serve(ctx context.Context, s *runtime.Session) error {
 	}
 	create["model"], create["parameters"] = s.Name, values
 	if s.Private != "" {
-		s.OnClose(func(ctx context.Context) { remove(ctx, s) })
+		err = removeAtTheEnd(s)
 	} else if !lists(s.Server, s.Name+":latest") {
 		s.OnFailure(func(ctx context.Context) { remove(ctx, s) })
+	}
+	if err != nil {
+		return err
 	}
 	s.Report(runtime.Stage{Name: runtime.Loading})
 	if err := follow(ctx, s, "/api/create", create, func(progress) {}); err != nil {
@@ -83,8 +86,19 @@ func generate(ctx context.Context, s *runtime.Session, body map[string]any) erro
 	return reply.Error.Err()
 }
 
+// removeAtTheEnd has a guardian take a private model off the user's server too, should Tokcast be killed.
+func removeAtTheEnd(s *runtime.Session) (err error) {
+	s.OnClose(func(ctx context.Context) { remove(ctx, s) })
+	if s.Ward == nil {
+		s.Ward, err = s.Yard.Start(guard.Task{Delete: &guard.Request{URL: s.Server.Address + "/api/delete", Body: naming(s)}})
+	}
+	return err
+}
+
+func naming(s *runtime.Session) string { return `{"model": "` + s.Name + `"}` }
+
 func remove(ctx context.Context, s *runtime.Session) {
-	if reply, err := s.Server.Client.Send(ctx, http.MethodDelete, "/api/delete", strings.NewReader(`{"model": "`+s.Name+`"}`)); err == nil {
+	if reply, err := s.Server.Client.Send(ctx, http.MethodDelete, "/api/delete", strings.NewReader(naming(s))); err == nil {
 		_ = reply.Close()
 	}
 }
@@ -115,3 +129,6 @@ func (r Runtime) Downloads(c runtime.Computer) string { return r.Folders(c)[0].P
 func (Runtime) Starts(in *runtime.Installation, l runtime.Launch) bool {
 	return in.Program != "" && (in.Server == nil || len(serverSettings(l)) > 0)
 }
+
+// TakesSlices implements runtime.Runtime.
+func (Runtime) TakesSlices(*runtime.Installation) bool { return true }

@@ -107,7 +107,7 @@ func (s site) journey(ctx context.Context, hub *fakehub.Hub, size int64) error {
 	}
 	second := hub.Sent() - start - first
 	fmt.Printf("%s: cancelled at %d%%, fetched %d%% more, and wrote %d characters at %.0f tok/s\n", got.Runtime, 100*first/size, 100*second/size, len([]rune(got.Answer)), got.Measured.Decode)
-	if second > size*3/4 || got.Answer == "" || got.Measured.Decode == 0 || len(got.Differences) > 0 {
+	if second > size*3/4 || len(got.Answer) < 100 || got.Measured.Decode == 0 || len(got.Differences) > 0 {
 		return fmt.Errorf("it did not resume, answer or load as planned: %q", got.Differences)
 	}
 	return nil

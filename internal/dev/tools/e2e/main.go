@@ -38,7 +38,7 @@ func (l lab) path(m model) string { return filepath.Join(l.dir, m.name+".gguf") 
 
 func main() {
 	flag.Usage = func() {
-		log.Print("e2e [ollama] [llama.cpp] [commands] [plans] [hub] [run] [window] [capacity] [record]; the default is all but record")
+		log.Print("e2e [ollama] [llama.cpp] [commands] [plans] [hub] [run] [window] [testdrive] [capacity] [record]; the default is all but record")
 	}
 	flag.Parse()
 	if err := run(flag.Args()); err != nil {
@@ -59,11 +59,11 @@ func run(wanted []string) (err error) {
 		return err
 	}
 	if len(wanted) == 0 {
-		wanted = []string{"ollama", "llama.cpp", "commands", "plans", "hub", "run", "window", "capacity"}
+		wanted = []string{"ollama", "llama.cpp", "commands", "plans", "hub", "run", "window", "testdrive", "capacity"}
 	}
 	parts := map[string]func(context.Context) error{
 		"ollama": l.calibrateOllama, "llama.cpp": l.calibrateLlama, "commands": l.checkCommands,
-		"plans": l.checkPlans, "hub": l.checkHub, "run": l.checkJourney, "window": l.checkWindow, "capacity": l.checkCapacity, "record": l.record,
+		"plans": l.checkPlans, "hub": l.checkHub, "run": l.checkJourney, "window": l.checkWindow, "testdrive": l.checkDrives, "capacity": l.checkCapacity, "record": l.record,
 	}
 	if slices.ContainsFunc(wanted, func(name string) bool { return parts[name] == nil }) {
 		flag.Usage()
