@@ -38,7 +38,7 @@ func Run() error {
 	home := store.Default()
 	memory := recall(preferences.Stored(home))
 	shared := &state.State{
-		Store: home, Background: inBackground, Folders: installed.System(home), Hub: *hub.FromEnv(os.Getenv), Servers: runtimes.LocalFinder(), Offline: host.Offline,
+		Store: home, Background: inBackground, Folders: installed.System(home), Hub: *hub.FromEnv(os.Getenv), Servers: runtimes.LocalFinder(), Offline: host.Offline, Busy: host.Busy,
 	}
 	begin(memory, shared) // nor need the reading of this computer and the catalog
 	window, err := openWindow(a, memory.size())

@@ -18,6 +18,7 @@ type appearance struct {
 	settings             settings.Settings
 	size                 fyne.Size
 	shade, model, screen string
+	driveOffered bool
 }
 
 // memory has the window reopen as it was left.
@@ -36,7 +37,7 @@ type memory struct {
 
 func recall(document store.Document[preferences.Window]) *memory {
 	last, err := document.Load()
-	return &memory{document: document, problem: err, settling: time.Second / 2, kept: appearance{last.Last(), fyne.NewSize(last.Width, last.Height), last.Theme, last.Model, last.Screen}}
+	return &memory{document: document, problem: err, settling: time.Second / 2, kept: appearance{last.Last(), fyne.NewSize(last.Width, last.Height), last.Theme, last.Model, last.Screen, last.DriveOffered}}
 }
 
 func (m *memory) size() fyne.Size {
@@ -49,6 +50,7 @@ func (m *memory) size() fyne.Size {
 
 func (m *memory) restore(shared *state.State) {
 	shared.Restore(m.kept.settings, m.kept.model)
+	shared.DriveOffered = m.kept.driveOffered
 	if m.problem != nil {
 		shared.Report(m.problem)
 	}
@@ -65,6 +67,7 @@ func (m *memory) follow(window fyne.Window, frame *shell, shared *state.State) {
 		if result := shared.Result(); result != nil {
 			now.settings, now.model = result.Settings.Without(settings.OfFile), shared.ChosenID() // a file belongs to one model
 		}
+		now.driveOffered = shared.DriveOffered
 		latest := now
 		m.latest.Store(&latest)
 		timer.Reset(m.settling)
@@ -81,6 +84,7 @@ func (m *memory) save() {
 	}
 	_, err := m.document.Update(func(p *preferences.Window) error {
 		p.Remember(now.settings)
+		p.DriveOffered = now.driveOffered
 		p.Width, p.Height, p.Theme, p.Model, p.Screen = now.size.Width, now.size.Height, now.shade, now.model, now.screen
 		return nil
 	})

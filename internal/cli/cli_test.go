@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"tokcast/internal/dev/standin"
 	"bytes"
 	"cmp"
 	"context"
@@ -59,6 +60,7 @@ func testWorld(in io.Reader, out, errOut io.Writer) World {
 }
 
 func TestMain(m *testing.M) {
+	standin.Main()
 	testscript.Main(m, map[string]func(){"tokcast-cli": func() {
 		world := testWorld(os.Stdin, os.Stdout, os.Stderr)
 		world.Store.Dir = os.Getenv("TOKCAST_HOME")

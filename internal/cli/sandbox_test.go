@@ -95,6 +95,10 @@ func (s sandbox) run(in string, args ...string) string {
 		defer server.Close()
 		world.Runtimes, world.Interactive, world.In = runtimes.Finder(server.URL), true, strings.NewReader("y\ny\n")
 	}
+	if len(args) > 0 && args[0] == "testdrive" {
+		world.Installed.Computer, world.Runtimes = standin.Computer(s.t), runtimes.Finder()
+		standin.Install(s.t, world.Installed.Computer, "llama-server")
+	}
 	if status := Run(s.t.Context(), args, world); status != succeeded {
 		s.t.Errorf("%q: status %d: %s", args, status, &errOut)
 	}

@@ -23,7 +23,7 @@ type advice struct {
 	facts      [3]*fact
 	caveat     *widgets.Paragraph
 	start      *widgets.Button
-	feel, why  *widgets.Button
+	feel, drive, why *widgets.Button
 	player     *widgets.Player
 	suggestion report.Suggestion
 	estimate   *estimator.Estimate
@@ -53,6 +53,8 @@ func newAdvice(st *state.State, clock widgets.Clock, explain, resized func()) *a
 		resized()
 		a.player.Play.OnTapped()
 	})
+	a.drive = widgets.NewButton("Test drive", nil, func() { launch.Drive(st, a.drive, a.estimate) })
+	a.drive.Hint = "Times it on this computer in about a minute, without downloading it."
 	a.why = widgets.NewButton("Why?", nil, func() {
 		st.ChooseRow(a.suggestion.Summary)
 		explain()
@@ -63,7 +65,7 @@ func newAdvice(st *state.State, clock widgets.Clock, explain, resized func()) *a
 	const leastFact, wideButton = 150, 170
 	a.view = widgets.Backed(widgets.Column(0, a.banner, widgets.Inset(pad, 16, widgets.Column(16,
 		a.goodFor, widgets.Grid(leastFact, pad, a.facts[0], a.facts[1], a.facts[2]), a.caveat,
-		widgets.Row(look.Gap, widgets.Item{Object: a.start, Width: wideButton}, widgets.Item{Object: a.feel}, widgets.Item{Object: a.why}),
+		widgets.Row(look.Gap, widgets.Item{Object: a.start, Width: wideButton}, widgets.Item{Object: a.feel}, widgets.Item{Object: a.drive}, widgets.Item{Object: a.why}),
 		a.player.View,
 	))))
 	return a
@@ -94,6 +96,7 @@ func (a *advice) show(result *state.Result, one report.Suggestion) {
 	}
 	a.caveat.Set(report.PlainCaveat(one.Summary, x.Workload))
 	widgets.ShowIf(a.start, result.Settings.OnThisComputerUnchanged())
+	widgets.ShowIf(a.drive, a.start.Visible())
 	script := report.ScriptFor(x)
 	script.Plain = true
 	a.player.Load(script)

@@ -29,7 +29,7 @@ type Ways struct {
 type Screen struct {
 	controls.Follower
 	state *state.State
-	view  *fyne.Container
+	view, offer *fyne.Container
 
 	header       *header
 	advice       *advice
@@ -43,7 +43,7 @@ type Screen struct {
 
 // New builds the screen, and has it follow the state.
 func New(st *state.State, clock widgets.Clock, ways Ways) *Screen {
-	s := &Screen{state: st, header: newHeader(st)}
+	s := &Screen{state: st, header: newHeader(st), offer: newOffer(st)}
 	s.advice = newAdvice(st, clock, ways.Details, s.relayout)
 	for i := range s.alternatives {
 		s.alternatives[i] = newAlternative(s.prefer)
@@ -51,7 +51,7 @@ func New(st *state.State, clock widgets.Clock, ways Ways) *Screen {
 	s.list, s.shop = onward("", ways.List), onward("Buying a computer?", ways.Shop)
 	const gap, leastAlternative = 14, 240
 	content := widgets.Column(gap, s.header.view, launch.NewRunning(st).View, s.advice.view,
-		widgets.Grid(leastAlternative, gap, s.alternatives[0], s.alternatives[1]),
+		widgets.Grid(leastAlternative, gap, s.alternatives[0], s.alternatives[1]), s.offer,
 		widgets.Row(look.Gap, widgets.Item{Object: s.list}, widgets.Item{Object: s.shop}),
 	)
 	s.view = widgets.NewPage(widgets.Centered(widest, look.Margin, content)).View
@@ -101,6 +101,7 @@ func (s *Screen) update() {
 			a.show(all[i+1])
 		}
 	}
+	widgets.ShowIf(s.offer, len(all) > 0 && worthOffering(s.state, s.advice.estimate))
 	widgets.ShowIf(s.list, result != nil)
 	widgets.ShowIf(s.shop, result != nil)
 	s.relayout()

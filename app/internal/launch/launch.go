@@ -1,4 +1,4 @@
-// Package launch is the form that gets a model running, and the strip that lists what it started.
+// Package launch has the forms that get a model running and test-drive one, and the strip that lists what it started.
 package launch
 
 import (
@@ -40,19 +40,26 @@ func Open(st *state.State, over fyne.CanvasObject, x *estimator.Estimate) *Form 
 }
 
 func open(st *state.State, clock widgets.Clock, over fyne.CanvasObject, x *estimator.Estimate) *Form {
+	f := newForm(st, clock, "Get it running", x)
+	f.Open(over, f.Cancel)
+	f.propose()
+	return f
+}
+
+func newForm(st *state.State, clock widgets.Clock, title string, x *estimator.Estimate) *Form {
 	result := st.Result()
 	f := &Form{state: st, clock: clock, env: st.Launcher(), body: widgets.Column(look.Gap), prompt: widgets.NewEntry("", nil), stopLooking: func() {}}
-	f.request = run.Request{Settings: result.Settings, Estimator: result.Estimator, Model: x.Model, Quant: x.Quant}
+	if f.request = (run.Request{Settings: result.Settings, Estimator: result.Estimator}); x != nil {
+		f.request.Model, f.request.Quant = x.Model, x.Quant
+	}
 	f.request.Models, _ = installed.Rankable(st.Models(), result.Settings, st.Inventory)
 	f.prompt.Mark(run.FirstPrompt)
-	f.Form = widgets.NewForm("Get it running", "", func(func(error)) { f.act() }, f.body)
+	f.Form = widgets.NewForm(title, "", func(func(error)) { f.act() }, f.body)
 	f.prompt.OnKey = f.Key
 	f.OnCancelled = func() {
 		f.stopLooking()
 		f.task.Abandon()
 	}
-	f.Open(over, f.Cancel)
-	f.propose()
 	return f
 }
 

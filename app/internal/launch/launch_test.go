@@ -48,3 +48,22 @@ func TestFromNoRuntimeToAnAnswer(t *testing.T) {
 		t.Error("it still runs")
 	}
 }
+
+func TestATestDriveStandsBesideItsForecast(t *testing.T) {
+	apptest.Start(t)
+	st := apptest.NewState(t, &apptest.Computer{Machine: catalog.Typical()})
+	st.Folders.Computer, st.Servers = standin.Computer(t), runtimes.Finder()
+	standin.Install(t, st.Folders.Computer, "llama-server")
+	strip := NewRunning(st)
+	window := apptest.Show(t, strip.View, 1000, 700)
+	st.Detect()
+	st.Choose(catalog.ModelWithID("HuggingFaceTB/SmolLM2-135M-Instruct"), catalog.GGUF.Usual())
+	Drive(st, strip.View, st.Result().Estimate)
+	apptest.Click(t, window, "Start")
+	if apptest.Expect(t, apptest.Front(window), "Test-driven", "Forecast", "TTFT"); !st.Result().Estimate.Timing.TestDriven {
+		t.Error("the forecast does not follow")
+	}
+	if apptest.Click(t, window, "Undo all test drives"); st.Result().Estimate.Timing.Calibrated {
+		t.Error("it was not undone")
+	}
+}

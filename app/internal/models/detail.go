@@ -26,7 +26,7 @@ type detail struct {
 
 	title, verdict, now, label *widgets.Paragraph
 	// again reads what is free afresh, and nowRow holds it beside the second answer.
-	again, start         *widgets.Button
+	again, start, drive         *widgets.Button
 	nowRow, head, holder *fyne.Container
 	tabs                 *widgets.Segmented
 	page                 *widgets.Page
@@ -61,7 +61,11 @@ func newDetail(st *state.State, clock widgets.Clock) *detail {
 		launch.Open(st, d.start, st.Result().Estimate)
 	})
 	d.start.Primary = true
-	d.head = widgets.Column(2, widgets.Row(look.Gap, widgets.Item{Object: d.title, Width: 200, Grows: true}, widgets.Item{Object: d.start}), d.verdict, d.nowRow, d.label, d.tabs)
+	d.drive = widgets.NewButton("Test drive", nil, func() {
+		d.stop()
+		launch.Drive(st, d.drive, st.Result().Estimate)
+	})
+	d.head = widgets.Column(2, widgets.Row(look.Gap, widgets.Item{Object: d.title, Width: 180, Grows: true}, widgets.Item{Object: d.drive}, widgets.Item{Object: d.start}), d.verdict, d.nowRow, d.label, d.tabs)
 	d.page = widgets.NewPage(widgets.Inset(look.Margin, 10, d.holder))
 	d.tabs.OnKey = d.page.ScrollByKey
 	d.quants.room = d.page.View
@@ -99,9 +103,12 @@ func (d *detail) update() {
 	x := result.Estimate
 	d.title.Set(report.Title(&x.Summary))
 	widgets.ShowIf(d.start, result.Settings.OnThisComputerUnchanged() && x.Fit != estimator.NoFit)
+	widgets.ShowIf(d.drive, d.start.Visible())
 	d.verdict.Style.Color = verdictColor(&x.Summary)
 	verdict := report.Verdict(&x.Summary)
-	if x.Timing != nil && x.Timing.Calibrated {
+	if x.Timing != nil && x.Timing.TestDriven {
+		verdict += " Test-driven."
+	} else if x.Timing != nil && x.Timing.Calibrated {
 		verdict += " Calibrated."
 	}
 	d.verdict.Set(verdict)

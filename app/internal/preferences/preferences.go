@@ -12,6 +12,8 @@ type Window struct {
 	Settings map[string]string `json:"settings,omitempty"`
 	// Model is the chosen model's id.
 	Model string `json:"model,omitempty"`
+	// DriveOffered says that the user has answered the offer of a test drive.
+	DriveOffered bool `json:"drive_offered,omitempty"`
 	// Width and Height are the window's, before scaling, or 0 for the default.
 	Width  float32 `json:"width,omitempty"`
 	Height float32 `json:"height,omitempty"`

@@ -38,6 +38,10 @@ type State struct {
 	Servers runtime.Finder
 	// Offline reports whether this computer has no network. Nil means that it has one.
 	Offline func() bool
+	// Busy gives the share of the CPUs that is in use. It may be nil.
+	Busy func(context.Context) float64
+	// DriveOffered says that the user has answered Home's offer of a test drive.
+	DriveOffered bool
 
 	typed     settings.Settings
 	detected  atomic.Pointer[catalog.Machine]

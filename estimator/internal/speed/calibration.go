@@ -163,7 +163,7 @@ type guess struct{ scale, quirks, logPrior float64 }
 // guessesFor expects a computer to lie further from its class the more its forecasts are in doubt.
 // Now and then it is the model that is forecast badly, which says nothing of the computer.
 func guessesFor(doubt float64) (all []guess) {
-	const usualDoubt, usualScale, power, spread, oddModels, odd = 0.15, 0.3, 2, 0.7, 0.3, 5
+	const usualDoubt, usualScale, power, spread, oddModels, odd = 0.15, 0.15, 2, 0.4, 0.5, 5
 	for scale := 0.075; scale < 5; scale *= 2 {
 		off := math.Log(scale/usualScale/math.Pow(doubt/usualDoubt, power)) / spread
 		logPrior := -3 * math.Log1p(off*off/5) // Student's t

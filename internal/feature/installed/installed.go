@@ -4,6 +4,7 @@
 package installed
 
 import (
+	"tokcast/internal/model/synthetic"
 	"cmp"
 	"context"
 	"errors"
@@ -181,6 +182,9 @@ func (inv *Inventory) read(ctx context.Context, groups [][]*candidate, cache *ca
 			break
 		}
 		model, err := cache.model(group[0])
+		if err == nil && strings.HasPrefix(model.Name, synthetic.SliceName) {
+			continue // a test drive is under way
+		}
 		var it *Item
 		if err == nil {
 			it, err = newItem(group, model)
