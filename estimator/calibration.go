@@ -149,7 +149,9 @@ func (j *job) margins(t *Timing, s *Summary, p *plan, step, prompt speed.Probe) 
 			probe.Run.GPUs = p.pool.plainStages
 		}
 		factor, bears := j.engine.correction.Narrow(&probe, speed.Fitted().Margin(&probe))
-		t.Calibrated = t.Calibrated || bears
+		if t.Calibrated = t.Calibrated || bears; probe.Tokens == 0 && !bears {
+			t.Narrowest = narrowers[speed.Fitted().Gravest(&probe)]
+		}
 		return factor
 	}
 	return margin(step), margin(prompt)

@@ -90,3 +90,14 @@ func (j *job) warnings(f *file, p *plan) []string {
 func (e *Estimator) Warnings() []string {
 	return slices.Concat(e.machine.Warnings, e.engines[0].TooOld(&e.machine))
 }
+
+// narrowers name the fact that would end each doubt.
+var narrowers = map[speed.Doubt]string{
+	speed.AssumedFigure: "The GPU's true bandwidth and clock would narrow the range most.",
+	speed.AssumedRAM:    "The RAM's type and channels, or the speed test, would narrow the range most.",
+	speed.LaptopPower:   "The power that this laptop sustains would narrow the range most; a test drive shows it.",
+	speed.RareFeature:   "This kind of file or set-up was seldom measured under this backend, so a test drive of it would narrow the range most.",
+	speed.ThinEvidence:  "Few such devices were measured, so a test drive would narrow the range most.",
+	speed.NewSize:       "No device of this size was measured, so a test drive would narrow the range most.",
+	speed.NoEvidence:    "No such device was measured, so a test drive would narrow the range most.",
+}

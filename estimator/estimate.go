@@ -2,6 +2,7 @@ package estimator
 
 import (
 	"fmt"
+	"slices"
 
 	"tokcast/catalog"
 	"tokcast/estimator/internal/speed"
@@ -94,6 +95,9 @@ func (j *job) estimate(f *file) *Estimate {
 		x.Timing = j.timing(f, &p, &x.Summary)
 	}
 	x.Assumptions, x.Warnings = j.assumptions(f, &p, &x.Summary), j.warnings(f, &p)
+	if x.Timing != nil && x.Timing.Narrowest != "" {
+		x.Assumptions = slices.Insert(x.Assumptions, 0, x.Timing.Narrowest)
+	}
 	return x
 }
 

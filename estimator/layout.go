@@ -69,6 +69,7 @@ func newLayout(model *catalog.Model) *layout {
 	for kind := range model.Layers {
 		l.countSteps(&model.Layers[kind], l.layers[kind].Passes)
 	}
+	l.countLast(model)
 	l.quants = model.Quants()
 	return l
 }
@@ -99,6 +100,22 @@ func (l *layout) countUses(model *catalog.Model) {
 	}
 }
 
+// countLast follows the runtimes, which take only the tokens whose output is wanted beyond the last attention.
+func (l *layout) countLast(model *catalog.Model) {
+	var all, last [2]float64
+	side := map[bool]int{true: 1}
+	for _, use := range l.uses {
+		all[side[use.routed]] += use.multiplied * use.passes
+	}
+	layer := &model.Layers[model.KindAt(l.depth-1)]
+	for _, t := range layer.Tensors {
+		if use := useOf(t, layer); strings.HasPrefix(t.Name, "ffn_") {
+			last[side[use.routed]] += use.multiplied
+		}
+	}
+	l.graph.LastDense, l.graph.LastExperts = last[0]/max(all[0], 1), last[1]/max(all[1], 1)
+}
+
 func (l *layout) remembered(key any, size func() []*file) []*file {
 	files, known := l.files.Load(key)
 	if !known {
@@ -125,6 +142,9 @@ func (l *layout) countSteps(layer *catalog.Layer, passes float64) {
 		}
 		if t.Name == "ssm_in" {
 			g.ScanLayers, g.ScanState = g.ScanLayers+passes, g.ScanState+passes*float64(layer.State)
+		}
+		if t.Name == "ssm_beta" {
+			g.StateLayers += passes
 		}
 		if t.Name == "hc_attn" || t.Name == "hc_ffn" {
 			g.Mixers += passes

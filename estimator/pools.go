@@ -45,6 +45,11 @@ func (e *Estimator) cardsUnder(runtime *catalog.RuntimeFacts, backend catalog.Ba
 	if i := slices.IndexFunc(e.machine.GPUs, catalog.GPU.Unified); i >= 0 && !slices.Contains(accelerators, e.machine.GPUs[i]) {
 		integrated = usable(e.machine.GPUs[i], len(accelerators))
 	}
+	if len(accelerators) == 0 && backend == catalog.Vulkan && len(e.machine.GPUs) > 0 && e.machine.GPUs[0].Vendor() != "" {
+		// A GPU that is not worth using still runs, where it is asked for.
+		gpu := e.machine.GPUs[0]
+		integrated = []card{{gpu, 0, e.machine.GPUBudget(gpu, true), driverOverhead(gpu), []catalog.Backend{backend}}}
+	}
 	return cards, integrated
 }
 

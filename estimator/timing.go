@@ -23,6 +23,8 @@ type Timing struct {
 	// TestDriven that slices of this very file do.
 	Calibrated, TestDriven bool
 
+	// Narrowest names the one fact that would narrow the range of Decode most, if there is one.
+	Narrowest string
 	// Load reads the file from disk.
 	Load Seconds
 	// TTFT is with the model loaded and the prompt cache warm. FirstTurn has no
@@ -79,7 +81,7 @@ func (j *job) timing(f *file, p *plan, s *Summary) *Timing {
 	token, prompt := around(step.Total(), stepSpread), around(prefill.Total(), prefillSpread)
 	token.Low = max(token.Low, Seconds(step.Ideal))
 	*t = Timing{
-		Calibrated: t.Calibrated, TestDriven: t.TestDriven,
+		Calibrated: t.Calibrated, TestDriven: t.TestDriven, Narrowest: t.Narrowest,
 		Ceiling: TokensPerSecond(1 / step.Ideal), BytesPerToken: catalog.Bytes(run.BytesRead(attention, batch)),
 		Prefill: rate(w.Prompt, prompt), Decode: rate(1, token), Steps: steps(&step),
 		PrefillBottleneck: bottleneck(&prefill, false), DecodeBottleneck: bottleneck(&step, p.pool != nil),

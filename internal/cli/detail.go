@@ -52,7 +52,7 @@ func (d detail) print() {
 	} else {
 		d.bullets("What would make it faster", report.Tips(d.e, x))
 	}
-	d.bullets("Assumptions", x.Assumptions)
+	d.bullets("Assumptions", slices.DeleteFunc(slices.Clone(x.Assumptions), func(line string) bool { return x.Timing != nil && line == x.Timing.Narrowest }))
 	if x.Timing != nil {
 		d.command()
 	}
@@ -75,6 +75,9 @@ func (d detail) speeds() {
 		t.add(wait.Term, wait.Value, wait.Bounds, wait.Gist)
 	}
 	d.table(t)
+	if timing.Narrowest != "" {
+		d.hanging(indent, timing.Narrowest)
+	}
 }
 
 func (d detail) memory() {

@@ -21,6 +21,8 @@ type Priors struct {
 	// Noise is the scale of a measurement's own error, and SetupBias the spread of
 	// what one set-up's measurements share; both are for generation.
 	Noise, SetupBias float64
+	// UnknownBias is the factor on SetupBias where the RAM or a power limit is unknown.
+	UnknownBias float64
 	// PrefillNoise is the factor on both for prefill.
 	PrefillNoise float64
 	// HalfWeightSamples is the number of one set-up's samples at which each counts half.
@@ -35,10 +37,10 @@ func DefaultPriors() Priors {
 	p := Priors{
 		Values: map[speed.Scope]*speed.Coefficients{speed.AnyGPU: {}, speed.AnyCPU: {}},
 		Levels: map[string]float64{
-			"gpu": 0.35, "cpu": 0.5, "backend": 0.3, "family": 0.22, "driver": 0.25, "generation": 0.22, "build": 0.22,
-			"runtime": 0.3, "port": 0.3, "kind": 0.2, "era": 0.5,
+			"gpu": 0.35, "cpu": 0.5, "backend": 0.3, "family": 0.22, "driver": 0.25, "generation": 0.2, "build": 0.2,
+			"runtime": 0.3, "port": 0.3, "kind": 0.3, "era": 0.5,
 		},
-		Noise: 0.06, SetupBias: 0.025, PrefillNoise: 1.6, HalfWeightSamples: 40,
+		Noise: 0.06, SetupBias: 0.025, UnknownBias: 1.5, PrefillNoise: 1.6, HalfWeightSamples: 20,
 	}
 	for _, r := range csvrows.Read(strings.NewReader(priorsText)) {
 		if term, ok := speed.TermNamed(r.Text("term")); ok { // a test checks that every term was read

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strconv"
 
+	"tokcast/catalog"
 	"tokcast/estimator/internal/speed"
 	"tokcast/internal/forecast/measured"
 )
@@ -68,13 +69,19 @@ func newProblem(samples []*Sample, priors *Priors) *problem {
 		if s.Era == measured.Incomplete {
 			noise, setupBias = 2*noise, incompleteSetupBias
 		}
+		if s.devices[len(s.devices)-1].GuessedRAM || s.devices[0].Kind == catalog.Laptop {
+			setupBias *= priors.UnknownBias
+		}
+		if s.Era == measured.Llamafile {
+			noise *= 2
+		}
 		if _, ok := quirks[s.setup()]; !ok {
 			quirks[s.setup()] = len(b.unknowns)
 			b.unknowns = append(b.unknowns, unknown{spread: setupBias})
 		}
 		r := &row{Sample: s, setupBias: quirks[s.setup()], noise: noise, weight: 1 / (1 + crowds[s.setup()]/priors.HalfWeightSamples)}
 		for _, d := range s.devices {
-			r.classes = append(r.classes, b.classOf(classKey{d.Class, s.Era == measured.Older}))
+			r.classes = append(r.classes, b.classOf(classKey{d.Class, s.Era}))
 		}
 		b.rows = append(b.rows, r)
 	}
@@ -83,7 +90,7 @@ func newProblem(samples []*Sample, priors *Priors) *problem {
 
 type classKey struct {
 	speed.Class
-	older bool
+	era measured.Era
 }
 
 type builder struct {
@@ -98,8 +105,8 @@ func (b *builder) classOf(key classKey) *class {
 		return known
 	}
 	scopes := key.Scopes()
-	if key.older {
-		scopes = append(scopes, speed.Scope("era "+key.Backend))
+	if key.era == measured.Older || key.era == measured.Llamafile {
+		scopes = append(scopes, speed.Scope("era "+string(key.era)+" "+string(key.Backend)))
 	}
 	c := &class{prior: b.priors.Values[scopes[0]]}
 	for _, scope := range scopes {
@@ -190,11 +197,16 @@ func fourDigits(value float64) float64 {
 
 func (p *problem) countRuns(t *speed.Table) {
 	for _, r := range p.rows {
+		if r.Era == measured.Incomplete || r.Era == measured.Llamafile {
+			continue
+		}
 		for _, d := range r.devices {
-			if r.Era != measured.Incomplete {
-				t.Runs[d.Build()]++
-				t.ExpertRuns[d.Build()] += min(int(r.probe.Run.Graph.ExpertLayers), 1)
-			}
+			t.Runs[d.Build()]++
+			t.Runs[d.Driver()]++
+			t.ExpertRuns[d.Build()] += min(int(r.probe.Run.Graph.ExpertLayers), 1)
+		}
+		for _, feature := range append(r.probe.Run.Features(r.Parallel), r.probe.Size()) {
+			t.Runs[feature]++
 		}
 	}
 }

@@ -2,15 +2,15 @@ package fitting
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/optimize"
 
 	"tokcast/estimator/internal/speed"
 )
 
-// coverage is the share of results that a range should hold: a little over four
-// in five, since a third of them were fitted.
-const coverage = 0.815
+// coverage is the share of the held-out results that a range should hold.
+const coverage = 0.77
 
 // leastSpread keeps every doubt in play, even one that the data hardly shows: an
 // assumed figure or a split must always widen a range.
@@ -19,15 +19,22 @@ const leastSpread = 0.05
 // FitSpread sizes the doubts so that ranges hold the results. It is a quantile
 // regression.
 func FitSpread(results []Result) (spread speed.Spread) {
+	for i := range spread {
+		spread[i] = fitSizes(slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return int(r.Doubts[speed.NewSize]) != i }))
+	}
+	return spread
+}
+
+func fitSizes(results []Result) (spread speed.Sizes) {
 	weight := weights(results)
-	spreadAt := func(x []float64) (s speed.Spread) {
+	spreadAt := func(x []float64) (s speed.Sizes) {
 		for i := range s {
 			s[i] = math.Hypot(leastSpread, x[i])
 		}
 		return s
 	}
 	loss := func(x []float64) (sum float64) {
-		s := spreadAt(x)
+		s := speed.Spread{spreadAt(x), spreadAt(x)}
 		for i := range results {
 			r := &results[i]
 			outside := math.Abs(r.LogError) - math.Log(s.Factor(&r.Doubts))
@@ -35,7 +42,7 @@ func FitSpread(results []Result) (spread speed.Spread) {
 		}
 		return sum
 	}
-	x := make([]float64, speed.DoubtCount)
+	x := make([]float64, speed.NewSize)
 	for i := range x {
 		x[i] = 0.1
 		if speed.Doubt(i) >= speed.ThinEvidence {
@@ -43,7 +50,7 @@ func FitSpread(results []Result) (spread speed.Spread) {
 		}
 	}
 	for range 2 { // a simplex can collapse early, and a restart frees it
-		result, _ := optimize.Minimize(optimize.Problem{Func: loss}, x, &optimize.Settings{FuncEvaluations: 2500}, &optimize.NelderMead{})
+		result, _ := optimize.Minimize(optimize.Problem{Func: loss}, x, &optimize.Settings{FuncEvaluations: 5000}, &optimize.NelderMead{})
 		x = result.X
 	}
 	for i, value := range spreadAt(x) {

@@ -91,7 +91,7 @@ func Judge(table *speed.Table, samples []*Sample) (results []Result) {
 			d.Tune(known[d.Class])
 		}
 		cost := s.probe.Cost()
-		results = append(results, Result{s, s.logError(), table.Doubts(&s.probe.Run, &cost, s.Parallel), s.probe.On(func(d *speed.Device) *speed.Device { return new(*d) })})
+		results = append(results, Result{s, s.logError(), table.Doubts(&s.probe, &cost), s.probe.On(func(d *speed.Device) *speed.Device { return new(*d) })})
 	}
 	return results
 }

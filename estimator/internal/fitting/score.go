@@ -3,6 +3,7 @@ package fitting
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -11,13 +12,21 @@ import (
 
 // Groups are the kinds of run that are scored apart. Deep is any run with 8,192
 // tokens or more in the context.
-var Groups = []string{"all", "gpu-dense", "gpu-moe", "deep", "cpu", "offload", "batched", "ollama", "mlx"}
+var Groups = []string{
+	"all", "everyday", "everyday-cpu", "everyday-igpu", "everyday-apple", "everyday-laptop", "everyday-offload", "everyday-lowbit",
+	"fast", "gpu-dense", "gpu-moe", "deep", "cpu", "offload", "batched", "ollama", "mlx",
+}
 
 // Select keeps the results of one test and group.
 func Select(results []Result, prefill bool, group string) []Result {
 	return slices.DeleteFunc(slices.Clone(results), func(r Result) bool {
-		return r.Prefill != prefill || (group != "all" && group != r.Group && (group != "deep" || r.Depth < 8192))
+		return r.Prefill != prefill || !r.isIn(group)
 	})
+}
+
+func (s *Sample) isIn(group string) bool {
+	everyday := strings.HasPrefix(s.Group, "everyday")
+	return map[string]bool{"all": true, "everyday": everyday, "fast": !everyday, "deep": !everyday && s.Depth >= 8192}[group] || group == s.Group
 }
 
 // Score sums up results, in percent.

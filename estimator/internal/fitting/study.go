@@ -11,8 +11,8 @@ import (
 type Study struct {
 	Table *speed.Table
 	// Seen holds the fit's forecasts of its own samples. In the others, each
-	// sample's device, model or whole model family was left out.
-	Seen, NewDevice, NewModel, NewFamily []Result
+	// sample's device, contributor or model was left out.
+	Seen, NewDevice, NewContributor, NewModel []Result
 }
 
 // Folds is how many fits a cross-validation makes.
@@ -29,15 +29,15 @@ func NewStudy() (*Study, error) {
 	var s Study
 	var both sync.WaitGroup
 	both.Go(func() {
-		s.NewFamily = CrossValidate(others, DefaultPriors(), ByFamily, Folds)
+		s.NewContributor = CrossValidate(others, DefaultPriors(), ByContributor, Folds)
 		s.NewModel = CrossValidate(others, DefaultPriors(), ByModel, Folds)
 	})
 	s.NewDevice = CrossValidate(samples, DefaultPriors(), ByDevice, Folds)
 	s.Table = Fit(samples, DefaultPriors())
 	s.Seen = Judge(s.Table, samples)
 	both.Wait()
-	// A user asks about what was measured, about another device, or about another model.
-	asked := slices.Concat(s.Seen, s.NewDevice, s.NewModel)
+	// Only errors on what a fit had not seen size the ranges.
+	asked := slices.Concat(s.NewDevice, s.NewContributor, s.NewModel)
 	s.Table.DecodeSpread = FitSpread(Select(asked, false, "all"))
 	s.Table.PrefillSpread = FitSpread(Select(asked, true, "all"))
 	return &s, nil

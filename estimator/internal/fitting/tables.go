@@ -10,7 +10,9 @@ import (
 )
 
 var groupTitles = map[string]string{
-	"all": "All", "gpu-dense": "Dense, on GPUs", "gpu-moe": "MoE, on GPUs", "deep": "8K or more in the context", "cpu": "CPU alone",
+	"all": "All", "everyday": "**Everyday machines**", "everyday-cpu": "CPUs", "everyday-igpu": "Integrated graphics", "everyday-apple": "Macs",
+	"everyday-laptop": "Laptop GPUs", "everyday-offload": "Small cards with RAM", "everyday-lowbit": "Low-bit files",
+	"fast": "**Fast machines**", "gpu-dense": "Dense, on GPUs", "gpu-moe": "MoE, on GPUs", "deep": "8K or more in the context", "cpu": "CPU alone",
 	"offload": "Partly in RAM", "batched": "Batches", "ollama": "Ollama", "mlx": "MLX",
 }
 
@@ -36,7 +38,7 @@ func (s *Study) Tables() string {
 }
 
 func (s *Study) writeErrors(text *strings.Builder, prefill bool) {
-	columns := [][]Result{s.Seen, OfKnownBuilds(s.NewDevice), s.NewDevice, s.NewModel, s.NewFamily}
+	columns := [][]Result{s.Seen, OfKnownBuilds(s.NewDevice), s.NewDevice, s.NewContributor, s.NewModel}
 	line := func(title, group string, cell func([]Result) string) {
 		fmt.Fprintf(text, "| %s |", title)
 		for _, results := range columns {
@@ -45,7 +47,7 @@ func (s *Study) writeErrors(text *strings.Builder, prefill bool) {
 		text.WriteString("\n")
 	}
 	fmt.Fprintf(text, "\n### %s\n\n", map[bool]string{false: "Generation", true: "Prefill"}[prefill])
-	text.WriteString("| Runs (rows) | Fitted | New device, known generation | Any new device | New model | New model family |\n|---|--:|--:|--:|--:|--:|\n")
+	text.WriteString("| Runs (rows) | Fitted | New device, known generation | Any new device | New contributor | New model |\n|---|--:|--:|--:|--:|--:|\n")
 	for _, group := range Groups {
 		if rows := len(Select(s.Seen, prefill, group)); rows > 0 {
 			line(rowTitle(group, rows), group, func(results []Result) string { return errorCell(results, s.Table) })

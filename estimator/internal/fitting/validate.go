@@ -56,3 +56,6 @@ func assignFolds(samples []*Sample, groupOf func(*Sample) string, folds int) map
 	}
 	return foldOf
 }
+
+// ByContributor leaves out all that one person measured.
+func ByContributor(s *Sample) string { return cmp.Or(s.Credit, s.Source) }

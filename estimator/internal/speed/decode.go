@@ -1,8 +1,5 @@
 package speed
 
-// stateTraffic is the bytes that a value of recurrent state moves: F32, read and written.
-const stateTraffic = 8
-
 // Decode is the time of one step in which each of a batch of conversations
 // gets a token.
 func (r *Run) Decode(attention *AttentionWork, batch int) (cost Cost) {
@@ -31,19 +28,19 @@ func (r *Run) decode(cost *Cost, attention *AttentionWork, batch int) {
 func (r *Run) decodeOn(cost *Cost, d *Device, p portion, attention *AttentionWork, batch float64) {
 	c, g, w := &d.Coefficients, r.Graph, r.Weights
 	if p.layers > 0 {
-		d.multiplyVectors(cost, &w.Dense, p.layers, c[ReadWaste], batch)
+		d.multiplyVectors(cost, &w.Dense, p.layers, d.waste, batch)
 		r.attendOn(cost, d, attention, p.layers*batch)
-		steps := g.SmallSteps*c[SmallStepTime] + g.ScanLayers*c[ScanLayerTime] + g.Mixers*c[MixerTime] + g.ExpertLayers*c[RoutingTime]
+		steps := g.SmallSteps*c[SmallStepTime] + g.ScanLayers*c[ScanLayerTime] + g.StateLayers*c[StateLayerTime] + g.Mixers*c[MixerTime] + g.ExpertLayers*c[RoutingTime]
 		cost.Fixed += p.layers * steps * d.fixedCostFactor
-		cost.Memory += p.layers * batch * g.State * stateTraffic * d.stateFactor / d.Bandwidth
+		cost.Memory += p.layers * batch * g.State * 4 * c[StatePasses] / d.Bandwidth
 	}
 	if p.experts > 0 && w.Experts.Count > 0 {
 		touched := r.expertsTouched(batch)
-		d.multiplyVectors(cost, &w.Experts, p.experts*touched, c[ReadWaste]+c[ExpertWaste], batch/touched)
+		d.multiplyVectors(cost, &w.Experts, p.experts*touched, d.waste+c[ExpertWaste], batch/touched)
 		cost.Fixed -= p.experts * (touched - 1) * w.Experts.Count * c[LaunchTime] * d.fixedCostFactor // one launch serves all
 	}
 	if p.output > 0 {
-		d.multiplyVectors(cost, &w.Output, p.output, c[ReadWaste], batch)
+		d.multiplyVectors(cost, &w.Output, p.output, d.waste, batch)
 	}
 }
 

@@ -18,21 +18,29 @@ type Device struct {
 	Coefficients    Coefficients
 	// Assumed says that the bandwidth or the compute is an assumption.
 	Assumed bool
+	// GuessedRAM says that it reads from RAM whose type or channels are an assumption.
+	GuessedRAM bool
 	// Guessed says that no measurement speaks for a CPU: the catalog lacks it, or there are several.
 	Guessed bool
 
 	// A CPU's clock and cores.
 	clock                  catalog.MHz
 	cores, efficiencyCores float64
+	// excess is the share of its cores that run a second thread, and starved how many times fewer watts each has than it could use.
+	excess, starved float64
+	// timed says that its bandwidth is what its cores were measured to draw.
+	timed bool
 	// unitClocks is a GPU's units times its clock, and relativeComputePerWatt is its
 	// compute for each watt, divided by what is usual in its generation.
 	unitClocks, relativeComputePerWatt float64
 	// The operations that it sustains: in generation, and in prefill as plain code
 	// and in matrix kernels.
 	vector, shader, matrix float64
-	// The factors on its fixed costs, on the traffic of a recurrent state, and on each kernel.
-	fixedCostFactor, stateFactor float64
-	unpack, multiply             byKernel
+	// waste is its extra time to read, as a share of the ideal.
+	waste float64
+	// The factors on its fixed costs, and on each kernel.
+	fixedCostFactor  float64
+	unpack, multiply byKernel
 }
 
 // NewGPU describes a GPU. An integrated one may take its bandwidth from the RAM.
@@ -42,10 +50,11 @@ func NewGPU(gpu catalog.GPU, ram catalog.RAM, backend catalog.Backend, runtime s
 	d := &Device{
 		Class:                  Class{generation, backend, runtime, gpu.Kind},
 		Bandwidth:              bandwidth.Value.BytesPerSecond(),
-		Link:                   gpu.UsualLink().Or(bandwidth).Value.BytesPerSecond(),
+		Link:                   linkOf(gpu, ram).Or(bandwidth).Value.BytesPerSecond(),
 		unitClocks:             float64(gpu.Compute.Value) * 1e12 / generation.FP32Ops,
 		relativeComputePerWatt: relativeComputePerWatt(gpu),
 		Assumed:                bandwidth.Origin == catalog.Assumed || gpu.Compute.Origin == catalog.Assumed,
+		GuessedRAM:             gpu.Unified() && bandwidth.Origin == catalog.Assumed,
 	}
 	d.Tune(fittedFor(d.Class))
 	return d
@@ -61,6 +70,16 @@ func fittedFor(class Class) Coefficients {
 		fittedByClass.Store(class, c)
 	}
 	return c.(Coefficients)
+}
+
+// linkOf holds a card's own link to the PCIe 3 of the boards that take such slow RAM.
+func linkOf(gpu catalog.GPU, ram catalog.RAM) catalog.Figure[catalog.Bandwidth] {
+	const fastestOfThatAge = 2933
+	link := gpu.UsualLink()
+	if link.Origin != catalog.Typed && link.Origin != catalog.Detected && ram.Speed.Value <= fastestOfThatAge {
+		link.Value = min(link.Value, catalog.LinkBandwidth(3, 16))
+	}
+	return link
 }
 
 // peakOf prefers a measurement to a guess at the RAM's speed.
@@ -89,10 +108,13 @@ func NewCPU(cpu catalog.CPU, ram catalog.RAM, threads int, runtime string) *Devi
 		clock:     cpu.Clock.Value,
 		cores:     float64(cpu.Cores.Value), efficiencyCores: float64(cpu.EfficiencyCores.Value),
 	}
+	d.GuessedRAM, d.timed = d.Assumed, ram.Reached.Known()
 	if threads > 0 {
+		d.excess = min(max(float64(threads)/(d.cores+d.efficiencyCores)-1, 0), 1)
 		d.cores = min(d.cores, float64(threads))
 		d.efficiencyCores = min(d.efficiencyCores, float64(threads)-d.cores)
 	}
+	d.Kind, d.starved = kindOf(cpu, d.cores/sockets, d.efficiencyCores/sockets)
 	if own := float64(cpu.Cores.Value) / sockets; d.cores > own {
 		d.cores = own + remoteCore*(d.cores-own)
 	}
@@ -102,7 +124,10 @@ func NewCPU(cpu catalog.CPU, ram catalog.RAM, threads int, runtime string) *Devi
 
 // Tune gives the device its coefficients.
 func (d *Device) Tune(coefficients Coefficients) {
-	d.Coefficients, d.stateFactor = coefficients, 1
+	d.Coefficients, d.waste = coefficients, coefficients[ReadWaste]
+	if d.GuessedRAM {
+		d.waste += (1 + d.waste) * coefficients[GuessedRAM]
+	}
 	d.unpack, d.multiply = kernelCosts(&d.Coefficients)
 	if d.Backend == catalog.CPUOnly {
 		d.tuneCPU()
@@ -121,14 +146,16 @@ func (d *Device) tuneGPU() {
 }
 
 func (d *Device) tuneCPU() {
-	c, cores := &d.Coefficients, d.cores+d.efficiencyCores
+	c, all := &d.Coefficients, d.cores+d.efficiencyCores
 	// Every step ends at a barrier, which takes longer with more threads, and at
 	// which full cores wait for the slower ones.
-	d.fixedCostFactor = 1 + c[ThreadWait]*cores
-	if d.cores > 0 {
-		cores = d.cores + d.efficiencyCores*min(c[EfficiencyCore], 1)
-	}
-	unitClocks := cores * float64(d.clock) * 1e6
+	d.fixedCostFactor = (1 + c[ThreadWait]*all) * (1 + c[ThreadExcess]*d.excess)
+	cores := d.cores + d.efficiencyCores*min(c[EfficiencyCore], 1)
+	unitClocks := cores * float64(d.clock) * 1e6 * math.Pow(d.starved, -c[CoreThrottle])
 	d.shader, d.matrix = unitClocks*d.Generation.ShaderOps, unitClocks*d.Generation.MatrixOps
 	d.vector = d.shader
+	if !d.timed {
+		// A core has only so many reads in flight, so that a few cannot fill a wide bus.
+		d.waste = overlap(1+d.waste, d.Bandwidth*c[CoreReadTime]/cores) - 1
+	}
 }

@@ -32,7 +32,7 @@ const (
 func (d *Device) knobSpreads() (spreads [knobCount]float64) {
 	spreads = [knobCount]float64{
 		pace: 0.05, reading: 0.05, arithmetic: 0.08, unpacking: 0.12, multiplying: 0.12, attending: 0.25, attendingPrompt: 0.25,
-		launching: 0.12, sampling: 0.2, routing: 0.12, routingPrompt: 0.15, recurring: 0.5, recurringPrompt: 0.4, linking: 0.2,
+		launching: 0.2, sampling: 0.4, routing: 0.12, routingPrompt: 0.15, recurring: 0.5, recurringPrompt: 0.4, linking: 0.2,
 	}
 	for k := unpackingKernel; k < knobCount; k++ {
 		spreads[k] = 0.09
@@ -70,7 +70,7 @@ func (d *Device) turned(knobs []float64) *Device {
 	scale(all+knobs[sampling], &c[TokenTime])
 	scale(knobs[routing], &c[RoutingTime])
 	scale(knobs[routingPrompt], &c[ExpertOps], &c[ExpertTileTokens])
-	scale(knobs[recurring], &t.stateFactor)
+	scale(knobs[recurring], &c[StatePasses], &c[StateLayerTime], &c[ScanLayerTime])
 	scale(knobs[recurringPrompt], &c[StateOps], &c[ScanOps])
 	scale(-knobs[linking], &t.Link)
 	for k := range int(kernelCount) {
@@ -83,13 +83,13 @@ func (d *Device) turned(knobs []float64) *Device {
 // setReading passes the peak only where that was a guess, which the runs then overrule.
 func (d *Device) setReading(factor, expertFactor float64) {
 	c := &d.Coefficients
-	dense, least := (1+c[ReadWaste])*factor, min(1/bestReach, 1+c[ReadWaste])
-	experts := (1 + c[ReadWaste] + c[ExpertWaste]) * factor * expertFactor
+	dense, least := (1+d.waste)*factor, min(1/bestReach, 1+d.waste)
+	experts := (1 + d.waste + c[ExpertWaste]) * factor * expertFactor
 	if dense < least && d.Assumed {
 		d.Bandwidth, experts = d.Bandwidth*least/dense, experts*least/dense
 	}
 	dense = max(dense, least)
-	c[ReadWaste], c[ExpertWaste] = dense-1, max(experts, least)-dense
+	d.waste, c[ExpertWaste] = dense-1, max(experts, least)-dense
 }
 
 // class is equal for the devices that share their knobs.

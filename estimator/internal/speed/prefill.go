@@ -45,7 +45,7 @@ func (r *Run) prefill(attention *AttentionWork, tokens int) (cost Cost) {
 func (r *Run) batchOnCPU(attention *AttentionWork, tokens float64) (batch Cost) {
 	r.prefillOn(&batch, r.CPU, attention, tokens, 1)
 	var step, steps Cost
-	r.decodeOn(&step, r.CPU, portion{layers: 1, experts: 1}, attention, 1)
+	r.decodeOn(&step, r.CPU, portion{layers: 1 - r.Graph.LastDense, experts: 1 - r.Graph.LastExperts}, attention, 1)
 	if steps.add(&step, tokens); steps.Total() < batch.Total() {
 		return steps
 	}
@@ -76,16 +76,16 @@ func (r *Run) streamTo(d *Device, attention *AttentionWork, tokens float64) floa
 	bytes := r.HostLayers*(w.Dense.Bytes+attention.Elements*r.CacheBytes) +
 		r.HostExperts*w.Experts.Bytes*r.expertsTouched(tokens)
 	// A fast link waits for the RAM.
-	return bytes * overlap(1/d.Link, (1+r.CPU.Coefficients[ReadWaste])/r.CPU.Bandwidth)
+	return bytes * overlap(d.Coefficients[LinkTime]/d.Link, (1+r.CPU.waste)/r.CPU.Bandwidth)
 }
 
 func (r *Run) prefillOn(cost *Cost, d *Device, attention *AttentionWork, tokens, share float64) {
 	c, g, w := &d.Coefficients, r.Graph, r.Weights
-	d.multiplyMatrices(cost, &w.Dense, share, 1, tokens+c[TileTokens])
+	d.multiplyMatrices(cost, &w.Dense, share, 1, (tokens+c[TileTokens])*(1-g.LastDense))
 	if w.Experts.Count > 0 {
 		// Each expert gets few of the tokens, and still pays for a whole tile.
 		touched := r.expertsTouched(tokens)
-		d.multiplyMatrices(cost, &w.Experts, share, touched, c[ExpertOps]*tokens+touched*c[ExpertTileTokens])
+		d.multiplyMatrices(cost, &w.Experts, share*(1-g.LastExperts), touched, c[ExpertOps]*tokens+touched*c[ExpertTileTokens])
 	}
 	cost.Ideal += share * w.Output.Bytes / d.Bandwidth
 	cost.Memory += share * tokens * g.Activations * 4 * c[ActivationPasses] / d.Bandwidth

@@ -13,7 +13,7 @@ type Class struct {
 	Backend    catalog.Backend
 	// Runtime is empty for llama.cpp.
 	Runtime string
-	// Kind is empty for a CPU.
+	// Kind is empty for a CPU that the catalog does not list.
 	Kind catalog.Kind
 }
 
@@ -36,14 +36,22 @@ func (s Scope) Level() string {
 // Build is the narrowest scope: a generation under one backend.
 func (c Class) Build() Scope { return Scope("build " + c.Generation.Name + " " + string(c.Backend)) }
 
+// Driver is a family under one backend.
+func (c Class) Driver() Scope {
+	return Scope("driver " + c.Generation.Family + " " + string(c.Backend))
+}
+
 // Scopes lists the groups to which the class belongs, the widest first.
 func (c Class) Scopes() []Scope {
 	g := c.Generation
 	scopes := []Scope{AnyCPU, Scope("family " + g.Family), c.Build()}
+	if c.Kind == catalog.Laptop {
+		scopes = append(scopes, "kind laptop-cpu")
+	}
 	if c.Backend != catalog.CPUOnly {
 		scopes = []Scope{
 			AnyGPU, Scope("backend " + c.Backend), Scope("family " + g.Family),
-			Scope("driver " + g.Family + " " + string(c.Backend)), Scope("generation " + g.Name), c.Build(), Scope("kind " + c.Kind),
+			c.Driver(), Scope("generation " + g.Name), c.Build(), Scope("kind " + c.Kind),
 		}
 	}
 	if c.Runtime != "" {
@@ -56,7 +64,7 @@ func (c Class) Scopes() []Scope {
 type Table struct {
 	// Factors multiply over a class's scopes. A missing one is 1.
 	Factors map[Scope]map[Term]float64
-	// Runs counts the measurements of each build, and ExpertRuns those of expert models.
+	// Runs counts the measurements of each build, driver and Feature, and ExpertRuns those of expert models.
 	Runs, ExpertRuns map[Scope]int
 	// Spreads are the widths of the ranges.
 	DecodeSpread, PrefillSpread Spread

@@ -12,19 +12,25 @@ const (
 	Unpack                  // operations to unpack and use a weight, or an element of a quantized cache
 	UnpackFloat             // factors on Unpack, for the kernels that differ
 	UnpackBFloat
+	UnpackByte
+	UnpackFP4
+	UnpackTable
+	UnpackKQuant
 	UnpackLowKQuant
 	UnpackCodebook
 
 	// Generation: fixed costs, in seconds.
 
-	TokenTime     // sampling, and starting the graph
-	LaunchTime    // for each matrix
-	SmallStepTime // for each norm or bias
-	ScanLayerTime // more for each Mamba scan
-	MixerTime     // for each mixing of several residual streams
-	RoutingTime   // more for each layer of experts
-	HopTime       // for each further card
-	CrossingTime  // for each layer that visits the CPU
+	TokenTime      // sampling, and starting the graph
+	LaunchTime     // for each matrix
+	SmallStepTime  // for each norm or bias
+	ScanLayerTime  // more for each Mamba scan
+	StateLayerTime // more for each other recurrent layer
+	StatePasses    // passes over a recurrent state
+	MixerTime      // for each mixing of several residual streams
+	RoutingTime    // more for each layer of experts
+	HopTime        // for each further card
+	CrossingTime   // for each layer that visits the CPU
 
 	// Generation: the context.
 
@@ -44,7 +50,9 @@ const (
 	ShaderOps     // and on the shaders beside them
 	MultiplyFloat // factors on both, for the kernels that differ
 	MultiplyBFloat
+	MultiplyByte
 	MultiplyKQuant
+	MultiplyWideKQuant // on top, for those that are not repacked
 	MultiplyLowKQuant
 	MultiplyCodebook
 	TileTokens       // tokens' worth of work that a micro-batch wastes
@@ -64,12 +72,17 @@ const (
 	// Prefill: between devices.
 
 	PipelineStall // the odds that cards wait for each other
+	LinkTime      // time to cross PCIe, over the ideal
 	HopTokenTime  // seconds for a token to reach the next card
 
 	// The device.
 
 	EfficiencyCore // what an efficiency core adds to full cores, as a share of one
 	ThreadWait     // what each core adds to a fixed cost, as a share of it
+	CoreReadTime   // seconds for one core to draw a byte from RAM
+	CoreThrottle   // how few watts for each core lower the clock, as an exponent
+	ThreadExcess   // what a second thread on every core adds to a fixed cost
+	GuessedRAM     // extra time to read where the RAM is only assumed, as a share
 	TokenPace      // factor on all that a token costs beyond its ideal
 	TokenThrottle  // how a low power limit slows generation, as an exponent
 	PromptThrottle // and prefill

@@ -80,18 +80,28 @@ scope,name,value
 		}
 	}
 	for _, scope := range slices.Sorted(maps.Keys(t.Runs)) {
-		fmt.Fprintf(&text, "%[1]s,Runs,%[2]d\n%[1]s,ExpertRuns,%[3]d\n", scope, t.Runs[scope], t.ExpertRuns[scope])
+		fmt.Fprintf(&text, "%s,Runs,%d\n", scope, t.Runs[scope])
+		if runs, counted := t.ExpertRuns[scope]; counted {
+			fmt.Fprintf(&text, "%s,ExpertRuns,%d\n", scope, runs)
+		}
 	}
-	for doubt := range DoubtCount {
-		line("range decode", doubt, t.DecodeSpread[doubt])
-		line("range prefill", doubt, t.PrefillSpread[doubt])
+	for _, scope := range slices.Sorted(maps.Keys(t.sizes())) {
+		for doubt := range NewSize {
+			line(scope, doubt, t.sizes()[scope][doubt])
+		}
 	}
 	return text.String()
 }
 
+func (t *Table) sizes() map[Scope]*Sizes {
+	return map[Scope]*Sizes{
+		"range decode": &t.DecodeSpread[0], "range decode new": &t.DecodeSpread[1], "range prefill": &t.PrefillSpread[0], "range prefill new": &t.PrefillSpread[1],
+	}
+}
+
 func (t *Table) setSpread(scope Scope, name string, value float64) bool {
-	spread := map[Scope]*Spread{"range decode": &t.DecodeSpread, "range prefill": &t.PrefillSpread}[scope]
-	for doubt := range DoubtCount {
+	spread := t.sizes()[scope]
+	for doubt := range NewSize {
 		if spread != nil && doubt.String() == name {
 			spread[doubt] = value
 			return true

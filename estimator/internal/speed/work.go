@@ -44,7 +44,10 @@ func kernelCosts(c *Coefficients) (unpack, multiply byKernel) {
 	}
 	unpack[Float], unpack[BFloat], unpack[LowKQuant], unpack[Codebook] = c[UnpackFloat], c[UnpackBFloat], c[UnpackLowKQuant], c[UnpackCodebook]
 	multiply[Float], multiply[BFloat], multiply[LowKQuant], multiply[Codebook] = c[MultiplyFloat], c[MultiplyBFloat], c[MultiplyLowKQuant], c[MultiplyCodebook]
-	multiply[KQuant4], multiply[KQuant5], multiply[KQuant6] = c[MultiplyKQuant], c[MultiplyKQuant], c[MultiplyKQuant]
+	unpack[Byte], unpack[FP4], unpack[Table4], multiply[Byte] = c[UnpackByte], c[UnpackFP4], c[UnpackTable], c[MultiplyByte]
+	unpack[KQuant4], unpack[KQuant5], unpack[KQuant6] = c[UnpackKQuant], c[UnpackKQuant], c[UnpackKQuant]
+	wide := c[MultiplyKQuant] * c[MultiplyWideKQuant]
+	multiply[KQuant4], multiply[KQuant5], multiply[KQuant6] = c[MultiplyKQuant], wide, wide
 	return unpack, multiply
 }
 
@@ -80,6 +83,8 @@ type Graph struct {
 	ExpertLayers float64
 	// ScanLayers are the recurrent layers that are Mamba's, and ScanState their part of State.
 	ScanLayers, ScanState float64
+	// StateLayers are the other layers with a large recurrent state.
+	StateLayers float64
 	// Mixers counts the hyper-connections, which mix several residual streams.
 	Mixers float64
 	// SmallSteps counts the norms, biases and other steps too small to fill a device.
@@ -88,6 +93,8 @@ type Graph struct {
 	Activations float64
 	// State is the number of recurrent values that each token rewrites.
 	State float64
+	// LastDense and LastExperts are the shares of the weights in the last layer's feed-forward part, which a prompt's tokens skip.
+	LastDense, LastExperts float64
 	// Sparsity is the share of the experts that one token uses.
 	Sparsity float64
 }

@@ -33,7 +33,7 @@ func llamaAPI(properties string) *http.ServeMux {
 	reply(mux, "/health", fixed(`{"status": "ok"}`))
 	reply(mux, "/props", fixed(`{"build_info": "b99999", `+properties+`}`))
 	reply(mux, "POST /completion", func(r request) string {
-		return strings.Repeat("data: {\"stop\": false}\n\n", r.Predict) + fmt.Sprintf(`data: {"stop": true, `+timings+"}\n", r.Predict)
+		return strings.Repeat("data: {\"stop\": false}\n\n", r.Predict) + fmt.Sprintf(`data: {"stop": true, `+timings+"}\n", r.tokens(), r.Predict)
 	})
 	return mux
 }

@@ -84,5 +84,5 @@ func (o *Ollama) generate(r request) string {
 	const token = time.Second / Speed
 	tokens := r.Options.Predict
 	return strings.Repeat("{\"response\": \"a\", \"done\": false}\n", tokens) +
-		fmt.Sprintf(`{"done": true, "prompt_eval_count": 200, "prompt_eval_duration": %d, "eval_count": %d, "eval_duration": %d}`, 20*token, tokens, time.Duration(tokens)*token)
+		fmt.Sprintf(`{"done": true, "prompt_eval_count": %d, "prompt_eval_duration": %d, "eval_count": %d, "eval_duration": %d}`, r.tokens(), time.Duration(r.tokens())*token/10, tokens, time.Duration(tokens)*token)
 }

@@ -3,6 +3,7 @@
 package standin
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -128,6 +129,9 @@ type request struct {
 	Stream     bool
 }
 
+// tokens counts a synthetic prompt's, and takes any other for 200.
+func (r *request) tokens() int { return cmp.Or(strings.Count(r.Prompt, "["), 200) }
+
 func read(r *http.Request) (body request) {
 	_ = json.NewDecoder(r.Body).Decode(&body)
 	return body
@@ -143,7 +147,7 @@ func fixed(text string) func(request) string { return func(request) string { ret
 // Speed is the tok/s that a stand-in reports. It reads ten times as fast.
 const Speed = 50
 
-var timings = `"timings": {"prompt_n": 200, "predicted_n": %d, "prompt_per_second": ` + strconv.Itoa(10*Speed) + `, "predicted_per_second": ` + strconv.Itoa(Speed) + `}`
+var timings = `"timings": {"prompt_n": %d, "predicted_n": %d, "prompt_per_second": ` + strconv.Itoa(10*Speed) + `, "predicted_per_second": ` + strconv.Itoa(Speed) + `}`
 
 // openAI is a server with OpenAI's chat completions.
 func openAI() *http.ServeMux {
@@ -160,7 +164,7 @@ func openAI() *http.ServeMux {
 		}
 		word, _ := json.Marshal(Word)
 		return strings.Repeat(`data: {"choices": [{"delta": {"content": `+string(word)+"}}]}\n\n", r.Most) +
-			fmt.Sprintf(`data: {"choices": [{"finish_reason": "length"}], `+timings+"}\n\ndata: [DONE]\n", r.Most)
+			fmt.Sprintf(`data: {"choices": [{"finish_reason": "length"}], `+timings+"}\n\ndata: [DONE]\n", r.tokens(), r.Most)
 	})
 	return mux
 }

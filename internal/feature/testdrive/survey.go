@@ -48,7 +48,7 @@ func (d *drive) survey(ctx context.Context, e *estimator.Estimator, models []*ca
 	if x, err := e.Estimate(synthetic.Slice(synthetic.Typical(synthetic.Dense), catalog.GGUF.Usual(), synthetic.Cut{Read: d.read, Most: d.most}), nil); err == nil && x.Fit == estimator.OnGPU {
 		side = &estimator.Split{GPULayers: estimator.AllLayers}
 	} else {
-		d.read /= 3 // a CPU would take too long
+		d.read /= 2 // a CPU would take too long
 	}
 	for _, c := range costs {
 		trials = append(trials, func() trial { return d.trialOf(c, side) })
@@ -63,6 +63,10 @@ func (d *drive) survey(ctx context.Context, e *estimator.Estimator, models []*ca
 		slice := synthetic.Slice(synthetic.AttentionOf(synthetic.Typical(synthetic.Dense), 8), quant, synthetic.Cut{Read: d.most, Most: d.most})
 		return trial{"attention", slice, quant, side, []lengths{{prompt: 8192, seconds: 8, deep: true}}}
 	})
+	trials = append(trials, func() trial {
+		quant := catalog.GGUF.Usual()
+		return trial{"the fixed cost of a token", synthetic.Slice(synthetic.Typical(synthetic.Thin), quant, synthetic.Cut{Most: d.most}), quant, side, []lengths{{seconds: 2}}}
+	})
 	d.planned = len(trials)
 	for i, next := range trials {
 		// A runtime that loads the first slice may still lack a later one's design or encoding.
@@ -75,7 +79,7 @@ func (d *drive) survey(ctx context.Context, e *estimator.Estimator, models []*ca
 
 func (d *drive) trialOf(c cost, side *estimator.Split) trial {
 	quant, _ := catalog.FindQuant(c.quant) // a test times them all
-	cut := synthetic.Cut{Read: max(d.read, leastRead), Most: min(d.most, 3*d.read), Encoding: c.encoding}
+	cut := synthetic.Cut{Read: max(d.read, leastRead), Most: min(d.most, 2*d.read), Encoding: c.encoding}
 	return trial{c.name, synthetic.Slice(synthetic.Typical(c.design), quant, cut), quant, side, []lengths{{prompt: 512, seconds: 4.5}}}
 }
 

@@ -60,7 +60,9 @@ func newBench(t *testing.T, program string) *bench {
 	return b
 }
 
-func (b *bench) book() *measure.Book { return measure.Open(b.store, settings.Home{This: catalog.Typical}) }
+func (b *bench) book() *measure.Book {
+	return measure.Open(b.store, settings.Home{This: catalog.Typical})
+}
 
 func (b *bench) drive(ctx context.Context, progress func(runtime.Progress)) (*Result, error) {
 	b.Estimator = must(b.Settings.Estimator(b.book().Home()))
@@ -92,7 +94,7 @@ func TestTheWholeListMovesEveryForecast(t *testing.T) {
 	before := b.forecast()
 	b.Model = nil
 	r := must(b.drive(t.Context(), nil))
-	if after := b.forecast(); len(r.Slices) != len(costs)+1 || !after.Calibrated || after.TestDriven || after.Decode.Value >= before.Decode.Value {
+	if after := b.forecast(); len(r.Slices) != len(costs)+2 || !after.Calibrated || after.TestDriven || after.Decode.Value >= before.Decode.Value {
 		t.Errorf("after %d slices, %+v became %+v", len(r.Slices), before.Decode, after.Decode)
 	}
 }
@@ -136,14 +138,20 @@ func TestADisturbedComputerGetsAWiderRangeOrARefusal(t *testing.T) {
 	if busy := width(); busy < 2*quiet {
 		t.Errorf("the range goes from %.2f to %.2f", quiet, busy)
 	}
-	b.Busy, b.Now = nil, func(context.Context) hwdetect.State { return hwdetect.State{OnBattery: catalog.From(catalog.Detected, true)} }
+	b.Busy, b.Now = nil, func(context.Context) hwdetect.State {
+		return hwdetect.State{OnBattery: catalog.From(catalog.Detected, true)}
+	}
 	if unplugged := width(); unplugged < 1.5*quiet || b.forecast().Calibrated {
 		t.Errorf("on battery the range is %.2f, or later forecasts follow it", unplugged)
 	}
 	for wanted, change := range map[string]func(){
-		"busy":           func() { b.Busy = func(context.Context) float64 { return 0.8 } },
-		"memory is free": func() { b.Now = func(context.Context) hwdetect.State { return hwdetect.State{FreeRAM: catalog.From(catalog.Detected, catalog.GiB/2)} } },
-		"this computer":  func() { b.Settings.GPU = "4090" },
+		"busy": func() { b.Busy = func(context.Context) float64 { return 0.8 } },
+		"memory is free": func() {
+			b.Now = func(context.Context) hwdetect.State {
+				return hwdetect.State{FreeRAM: catalog.From(catalog.Detected, catalog.GiB/2)}
+			}
+		},
+		"this computer": func() { b.Settings.GPU = "4090" },
 	} {
 		b.Busy, b.Now, b.Settings.GPU = nil, nil, ""
 		change()
@@ -164,7 +172,7 @@ func TestEveryModelHasSlicesThatFitTheDisk(t *testing.T) {
 			slice := synthetic.Slice(shape, quant, synthetic.Cut{Read: usualRead, Most: mostFile})
 			slice.ID = model.ID
 			err := errors.Join(slice.Validate(), synthetic.Write(path, slice, synthetic.Options{Architecture: slice.Architecture, Quant: quant}))
-			if err != nil || (slice.Source.Size > 2*catalog.GB && slice.Depth() > 1) {
+			if err != nil || (slice.Source.Size > 2*catalog.GB && slice.Depth() > 2) {
 				t.Errorf("%s as %s: %d layers in %d bytes: %v", model.ID, slice.Architecture, slice.Depth(), slice.Source.Size, err)
 			}
 		}

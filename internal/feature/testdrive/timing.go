@@ -123,7 +123,7 @@ func (d *drive) describe(x *estimator.Estimate, loaded runtime.Setup, evidence e
 
 func (d *drive) timeLengths(ctx context.Context, s *runtime.Session, t trial, l lengths) error {
 	l.prompt = min(l.prompt, s.Context-2*longAnswer)
-	laps, answer, err := l.run(ctx, s, t.slice.Vocab, func(share float64) { d.report("Timing", t, 0.3+0.7*share) })
+	laps, answer, err := l.run(ctx, s, func(share float64) { d.report("Timing", t, 0.3+0.7*share) })
 	if err != nil {
 		return s.Explain(err)
 	}
@@ -148,13 +148,16 @@ func (d *drive) timeLengths(ctx context.Context, s *runtime.Session, t trial, l 
 }
 
 // run warms up, grows the prompt and the answer to fill their time, and repeats until the speeds have settled.
-func (l lengths) run(ctx context.Context, s *runtime.Session, vocab int, progress func(share float64)) (laps []runtime.Lap, answer int, err error) {
+func (l lengths) run(ctx context.Context, s *runtime.Session, progress func(share float64)) (laps []runtime.Lap, answer int, err error) {
 	const fewest, enough, most, settled = 3, 5, 15, 0.012
 	start, prompt, answer, growing := time.Now(), min(max(l.prompt, shortAnswer), shortPrompt), shortAnswer/2, true
 	for len(laps) < most {
-		lap, err := s.Server.Lap(ctx, s.Name, synthetic.Text(prompt, vocab), answer)
+		lap, err := s.Server.Lap(ctx, s.Name, synthetic.Text(prompt), answer)
 		if err != nil {
 			return nil, 0, err
+		}
+		if 2*lap.Prompt < prompt {
+			return nil, 0, fmt.Errorf("it read %d of the prompt's %d tokens", lap.Prompt, prompt)
 		}
 		spent := time.Since(start).Seconds() / l.seconds
 		progress(min(spent, 1))

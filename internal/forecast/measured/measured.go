@@ -21,12 +21,14 @@ type Era string
 const (
 	Current    Era = "current"
 	Older      Era = "older"      // builds of 2023-24, up to a third slower
+	Llamafile  Era = "llamafile"  // LocalScore's engine of 2025, with no lengths given
 	Incomplete Era = "incomplete" // the CPU or the RAM is unknown, so only ratios count
 )
 
 // Measurement is one speed that somebody measured.
 type Measurement struct {
-	// Group is the kind of run: gpu-dense, gpu-moe, cpu, offload, batched, ollama or mlx.
+	// Group is the kind of run: gpu-dense, gpu-moe, cpu, offload, batched, ollama or mlx. Those on the machines
+	// that most people own are everyday-cpu, -igpu, -apple, -mlx, -laptop, -offload, -card or -lowbit.
 	Group string
 	Era   Era
 	Date  string

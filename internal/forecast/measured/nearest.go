@@ -84,7 +84,7 @@ var candidates = sync.OnceValue(func() (all []candidate) {
 	for _, m := range All() {
 		s := m.Settings
 		k := key{settings.Settings{Machine: s.Machine, GPU: s.GPU, CPU: s.CPU, RAMType: s.RAMType, RAMBus: s.RAMBus}, m.Model}
-		if m.Era == Incomplete || models[m.Model] == nil {
+		if m.Era == Incomplete || m.Era == Llamafile || models[m.Model] == nil {
 			continue
 		}
 		t, ok := known[k]
@@ -108,7 +108,7 @@ var candidates = sync.OnceValue(func() (all []candidate) {
 func Nearest(x *estimator.Estimate) []Neighbour {
 	var gpus []catalog.GPU
 	for _, card := range x.Memory.Cards {
-		gpus = append(gpus, x.Machine.Accelerators()[card.Index])
+		gpus = append(gpus, card.GPU)
 	}
 	wanted := traitsOf(&x.Machine, gpus, x.Model)
 	wanted.quant, wanted.runtime, wanted.backend = x.Quant.Name, x.Options.Runtime, x.Options.Backend

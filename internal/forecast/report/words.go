@@ -101,7 +101,7 @@ func Placement(x *estimator.Estimate) string {
 // Room is all the memory that an estimate's machine can give a model.
 func Room(x *estimator.Estimate) catalog.Bytes {
 	if x.Memory.Unified {
-		return x.Machine.Accelerators()[0].Memory.Value + x.Machine.RAM.Budget().Value
+		return x.Memory.Cards[0].Memory.Value + x.Machine.RAM.Budget().Value
 	}
 	return x.Memory.GPU.Budget + x.Machine.RAM.Budget().Value
 }

@@ -91,7 +91,7 @@ func (now *Moment) shortages(x *estimator.Estimate) (shortages []report.Shortage
 		if len(shortages) > 0 {
 			return shortages // the same memory
 		}
-		inRAM += max(x.Memory.GPU.Total()-x.Machine.Accelerators()[0].Memory.Value, 0)
+		inRAM += max(x.Memory.GPU.Total()-x.Memory.Cards[0].Memory.Value, 0)
 	}
 	note("RAM", inRAM, now.state.FreeRAM)
 	return shortages

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strings"
 
 	"tokcast/internal/model/gguf"
 )
@@ -83,28 +84,29 @@ const (
 	firstFiller = firstByte + 256
 )
 
-// Then come ideographs, since a single character is a token without any rule for merging.
-const firstLetter, letters = 0x4e00, 20_000
+// The first fillers are user-defined, which every tokenizer matches as they are. Ollama's own
+// engine takes the kind of tokenizer from the architecture, and drops what that cannot spell.
+const words = 1000
 
-// Text is so many tokens, all drawn afresh, of a file with that vocabulary.
-func Text(tokens, vocab int) string {
-	text := make([]rune, tokens)
-	for i := range text {
-		text[i] = rune(firstLetter + rand.IntN(max(min(letters, vocab-firstFiller), 1)))
+// Text is so many tokens, all drawn afresh.
+func Text(tokens int) string {
+	var text strings.Builder
+	for range tokens {
+		fmt.Fprintf(&text, "[%d]", firstFiller+rand.IntN(words))
 	}
-	return string(text)
+	return text.String()
 }
 
 // token gives the text and llama.cpp's type of a token.
 func token(id int) (text string, kind int) {
-	const normal, unknown, control, oneByte = 1, 2, 3, 6
+	const normal, unknown, control, userDefined, oneByte = 1, 2, 3, 4, 6
 	switch {
 	case id < firstByte:
 		return []string{"<unk>", "<s>", "</s>"}[id], []int{unknown, control, control}[id]
 	case id < firstFiller:
 		return fmt.Sprintf("<0x%02X>", id-firstByte), oneByte
-	case id < firstFiller+letters:
-		return string(rune(firstLetter + id - firstFiller)), normal
+	case id < firstFiller+words:
+		return fmt.Sprintf("[%d]", id), userDefined
 	}
 	return fmt.Sprintf("[%d]", id), normal
 }

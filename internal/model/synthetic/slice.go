@@ -69,6 +69,10 @@ func choose(model *catalog.Model, sites *mix.Sites, recipe mix.Recipe, cut Cut) 
 			return model.Layers[model.KindAt(strings.IndexByte(model.Order, letter))].Kind == kind
 		}))
 	}
+	step := period
+	if period == 1 {
+		period = min(2, len(order)) // a prompt skips most of the last layer
+	}
 	var read, stored float64
 	for position := first; position < first+period; position++ {
 		for _, site := range sites.LayerAt(position) {
@@ -79,7 +83,7 @@ func choose(model *catalog.Model, sites *mix.Sites, recipe mix.Recipe, cut Cut) 
 			read += size
 		}
 	}
-	count := period * max(int(min(float64(cut.Read)/read+0.5, float64(cut.Most)/stored)), 1)
+	count := max(int(float64(period)*min(float64(cut.Read)/read+0.25, float64(cut.Most)/stored))/step*step, period)
 	count = min(count, len(order))
 	for i := range count {
 		// The next layer of the same kind, from as far through the model as this one is through the slice.

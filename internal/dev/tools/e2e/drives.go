@@ -87,7 +87,8 @@ func (l lab) drive(ctx context.Context, name, program string, models []whole) er
 	for _, w := range models {
 		truth, err := l.timeWhole(ctx, name, w)
 		if err != nil {
-			return err
+			fmt.Printf("%-15s does not run whole in this version: %.200v\n", w.name, err)
+			continue
 		}
 		args := []string{l.path(w.model), "--runtime", name, "--context", "2k", "--cached", "0", "--prompt", strconv.Itoa(truth.Prompt), "--answer", strconv.Itoa(wholeAnswer)}
 		driven, err := alone.testDrive(ctx, args...)
@@ -100,6 +101,9 @@ func (l lab) drive(ctx context.Context, name, program string, models []whole) er
 		}
 		fmt.Printf("%-15s %-7s %5.1f %6.1f | %s | %s | %s | %.0f s, %.1f GB %q\n", w.name, w.quant, truth.Decode, truth.Prefill,
 			formula.add(&driven.Forecast, truth), one.add(&driven.Estimate, truth), list.add(&listed, truth), driven.Seconds, driven.Disk/1e9, driven.Notes)
+	}
+	if len(one.decode) < len(models)-1 || len(one.decode) == 0 {
+		return errors.New("too few models ran")
 	}
 	if left, _ := os.ReadDir(filepath.Join(alone.dir, "started")); len(left) > 0 {
 		return errors.New("a test drive left files behind")
@@ -138,7 +142,7 @@ func (l lab) timeWhole(ctx context.Context, name string, w whole) (truth runtime
 	}
 	defer os.RemoveAll(filepath.Join(l.dir, "ollama"))
 	work := func() error {
-		truth, err = s.laps(ctx, w, listed.Vocab)
+		truth, err = s.laps(ctx, w)
 		return err
 	}
 	if name == "ollama" {
@@ -149,14 +153,14 @@ func (l lab) timeWhole(ctx context.Context, name string, w whole) (truth runtime
 	return truth, err
 }
 
-func (s site) laps(ctx context.Context, w whole, vocab int) (truth runtime.Lap, err error) {
+func (s site) laps(ctx context.Context, w whole) (truth runtime.Lap, err error) {
 	servers, err := runtimes.Finder().Find(ctx, s.address)
 	if err == nil {
-		_, err = servers[0].Lap(ctx, w.name, synthetic.Text(32, vocab), 8)
+		_, err = servers[0].Lap(ctx, w.name, synthetic.Text(32), 8)
 	}
 	var laps []runtime.Lap
-	for start := time.Now(); err == nil && (len(laps) < 3 || time.Since(start) < 20*time.Second); laps = append(laps, truth) {
-		truth, err = servers[0].Lap(ctx, w.name, synthetic.Text(w.prompt, vocab), wholeAnswer)
+	for start := time.Now(); err == nil && (len(laps) < 3 || time.Since(start) < 15*time.Second); laps = append(laps, truth) {
+		truth, err = servers[0].Lap(ctx, w.name, synthetic.Text(w.prompt), wholeAnswer)
 	}
 	if err != nil {
 		return truth, err
