@@ -56,6 +56,6 @@ func (s *shell) ways() home.Ways {
 	return home.Ways{
 		Details: func() { s.visit(modelsTitle).(*models.Screen).ShowChosen() },
 		List:    func() { s.visit(modelsTitle).(*models.Screen).ShowList() },
-		Shop:    func() { s.visit(compareTitle).(*compare.Screen).FindHardware() },
+		Shop:    func() { s.visit(compareTitle).(*compare.Screen).WhatToBuy() },
 	}
 }

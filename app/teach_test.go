@@ -27,7 +27,7 @@ func TestExplanationsLeadToTheirLessons(t *testing.T) {
 	test.MoveMouse(window.Canvas(), apptest.Find(t, window.Content(), "Context"))
 	expect("Click for the lesson: Will it fit?")
 	apptest.Click(t, window, "Context")
-	expect("Lesson 2 of 9", report.Explain("Context"))
+	expect("Lesson 2 of 10", report.Explain("Context"))
 
 	s.visit(modelsTitle)
 	var header *widgets.TableHeader
@@ -44,18 +44,18 @@ func TestExplanationsLeadToTheirLessons(t *testing.T) {
 	apptest.Press(headline, fyne.KeyRight)
 	expect("Press Enter for the lesson: Reading and writing")
 	apptest.Press(headline, fyne.KeyReturn)
-	expect("Lesson 5 of 9")
+	expect("Lesson 5 of 10")
 
 	// A heading keeps its tap and Enter for sorting.
 	s.visit(modelsTitle)
 	apptest.Tap(t, header, "Quant")
 	expect("Best overall", "Right-click for the lesson: Quantization")
 	test.TapSecondaryAt(header, apptest.Find(t, header, "Quant"))
-	expect("Lesson 3 of 9")
+	expect("Lesson 3 of 10")
 	s.visit(modelsTitle)
 	widgets.Focus(header)
 	apptest.Press(header, fyne.KeyReturn)
 	expect("Best overall", "Press F1 for the lesson")
 	apptest.Press(header, fyne.KeyF1)
-	expect("Lesson 1 of 9")
+	expect("Lesson 1 of 10")
 }

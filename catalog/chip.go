@@ -62,11 +62,11 @@ func (m Machine) WithParts(parts ...*Part) Machine {
 
 // System is a whole computer as it is sold.
 type System struct {
-	Name  string
-	Chip  *Part
-	RAM   Bytes
-	Price Dollars
-	// Priced is the month or year of the price.
+	Name string
+	Chip *Part
+	RAM  Bytes
+	// Price is its list price in the month or year Priced, and 0 where that is unknown.
+	Price  Dollars
 	Priced string
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"tokcast/internal/base/names"
 )
@@ -11,11 +12,19 @@ import (
 // ProcessorNamed is the catalog's CPU of that name or brand string, or nil. It
 // reads only the rows that have the name's model number.
 func ProcessorNamed(name string) *Processor {
-	if found, whole := matchProcessors(name); whole && len(found) == 1 {
-		return found[0]
+	known, asked := processorsAsked.Load(name)
+	processor, _ := known.(*Processor)
+	if !asked {
+		if found, whole := matchProcessors(name); whole && len(found) == 1 {
+			processor = found[0]
+		}
+		processorsAsked.Store(name, processor)
 	}
-	return nil
+	return processor
 }
+
+// processorsAsked remembers the answers, since a search for hardware asks of one CPU thousands of times.
+var processorsAsked sync.Map
 
 // FindProcessor is ProcessorNamed with an error that lists the candidates.
 func FindProcessor(name string) (*Processor, error) {

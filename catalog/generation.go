@@ -34,6 +34,8 @@ type Generation struct {
 	Target Target
 	// ComputePerWatt is usual for its cards, in FP32 TFLOPS. It is 0 where it is unknown.
 	ComputePerWatt float64
+	// DriversEnded says that its maker's newest compute toolkit has dropped it.
+	DriversEnded bool
 }
 
 // Generations lists the generations of GPUs and CPUs.
@@ -44,7 +46,7 @@ var allGenerations = sync.OnceValue(func() []*Generation {
 		g := &Generation{
 			Name: r.Text("name"), Vendor: r.Text("vendor"), Family: r.Text("family"), Nearest: r.Text("nearest"),
 			FP32Ops: r.Number("fp32_ops"), ShaderOps: r.Number("shader_ops"), MatrixOps: r.Number("matrix_ops"),
-			Target: Target(r.Text("target")), ComputePerWatt: r.Number("gflops_per_watt") / 1000,
+			Target: Target(r.Text("target")), ComputePerWatt: r.Number("gflops_per_watt") / 1000, DriversEnded: r.Text("drivers") == "ended",
 		}
 		for backend := range strings.FieldsSeq(r.Text("backends")) {
 			g.Backends = append(g.Backends, Backend(backend))

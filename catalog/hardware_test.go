@@ -34,7 +34,7 @@ func TestEveryProcessorAndSystemIsFound(t *testing.T) {
 		}
 	}
 	for _, s := range Systems() {
-		if got, err := FindSystem(s.Name); got != s || s.Price <= 0 || s.Machine().RAM.Size.Value != s.RAM {
+		if got, err := FindSystem(s.Name); got != s || (s.Price <= 0 && len(Quotes(s.Name)) == 0) || s.Machine().RAM.Size.Value != s.RAM {
 			t.Errorf("%s lacks its price or RAM, or does not find itself: %v", s.Name, err)
 		}
 	}

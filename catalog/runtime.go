@@ -45,6 +45,12 @@ type RuntimeFacts struct {
 	LoadsProjector bool
 	// OneSlot lists the architectures that it serves to one conversation at a time.
 	OneSlot []string
+	// Speculates lists its methods, and mtp-apart if it fetches a head from a side file. MTP lists the
+	// architectures whose own head it runs, and TunesFrom is its oldest version that is known to take these settings.
+	Speculates, MTP []string
+	TunesFrom       string
+	// NoTensorSplit lists the architectures that it will not split by tensor. It is empty where it splits none.
+	NoTensorSplit []string
 	// Server and Bench name its programs, and Port is where its server listens.
 	Server, Bench, Port string
 	// Tagged says that it keeps models under tags, in files that have no name of their own.
@@ -83,6 +89,7 @@ var allRuntimes = sync.OnceValue(func() []*RuntimeFacts {
 			Source:      r.Text("source"), ChatPage: r.Text("chat_page"),
 			Server: r.Text("server"), Bench: r.Text("bench"), Port: r.Text("port"),
 			Imports: yes("imports"), Easiest: yes("easiest"), Tagged: yes("tagged"), TellsLoad: yes("tells_load"), FolderVariable: r.Text("folder_variable"),
+			Speculates: strings.Fields(r.Text("speculates")), MTP: strings.Fields(r.Text("mtp")), TunesFrom: r.Text("tunes_from"), NoTensorSplit: strings.Fields(r.Text("no_tensor_split")),
 			microBatches: readMicroBatches(r.Text("micro_batch")), oldest: readOldest(r.Text("oldest")),
 		}
 	})

@@ -24,11 +24,21 @@ func another(t *testing.T, gpu string, measurements ...estimator.Measurement) (p
 	return x.Timing, y.Timing
 }
 
-func TestMeasurementsMoveOtherModelsAndNarrowTheirRanges(t *testing.T) {
+// A card's forecasts are so sure that one slow model is put down to that model.
+func TestMeasurementsThatAgreeMoveOtherModels(t *testing.T) {
 	const gpu = "RTX 3090"
-	plain, calibrated := another(t, gpu, measuredAt(t, gpu, "llama 3.1 8b", 0.8), measuredAt(t, gpu, "gemma 3 12b", 0.8))
+	var runs []estimator.Measurement
+	for i, model := range []string{"llama 3.1 8b", "gemma 3 12b", "qwen3 14b"} {
+		runs = append(runs, measuredAt(t, gpu, model, 0.8))
+		plain, calibrated := another(t, gpu, runs...)
+		near(t, "the generation after "+model, calibrated.Decode.Value, []estimator.TokensPerSecond{1, 0.86, 0.82}[i]*plain.Decode.Value, 0.05)
+		near(t, "the prefill after "+model, calibrated.Prefill.Value, []estimator.TokensPerSecond{1, 0.86, 0.82}[i]*plain.Prefill.Value, 0.05)
+	}
+}
+
+func TestOneRunMovesAndNarrowsAnUnsureForecast(t *testing.T) {
+	plain, calibrated := another(t, "none", measuredAt(t, "none", "llama 3.1 8b", 0.8))
 	near(t, "the calibrated generation", calibrated.Decode.Value, 0.82*plain.Decode.Value, 0.05)
-	near(t, "the calibrated prefill", calibrated.Prefill.Value, 0.84*plain.Prefill.Value, 0.05)
 	if !calibrated.Calibrated || plain.Calibrated || calibrated.Decode.High/calibrated.Decode.Low >= plain.Decode.High/plain.Decode.Low {
 		t.Errorf("calibrated: %+v; plain: %+v", calibrated.Decode, plain.Decode)
 	}
@@ -58,7 +68,7 @@ func TestCalibrationPassesOnlyAnAssumedCeiling(t *testing.T) {
 	if catalog.Typical().RAM.Speed.Origin != catalog.Assumed {
 		t.Fatal("the typical desktop's RAM is no longer an assumption")
 	}
-	plain, cpu := another(t, "none", measuredAt(t, "none", "llama 3.1 8b", 2))
+	plain, cpu := another(t, "none", measuredAt(t, "none", "llama 3.1 8b", 2), measuredAt(t, "none", "gemma 3 12b", 2))
 	near(t, "the speed on RAM that was guessed", cpu.Decode.Value, 2*plain.Decode.Value, 0.1)
 }
 

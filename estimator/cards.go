@@ -44,6 +44,9 @@ func (j *job) marginOn(card Use, p *plan) catalog.Bytes {
 
 func (j *job) deal(f *file, p *plan, evenly bool) []CardUse {
 	n := catalog.Bytes(len(p.pool.cards))
+	if p.pool.tensor {
+		return evenShares(p, n)
+	}
 	movable, room := p.gpu.Weights+p.gpu.KV+p.gpu.State, p.gpu.Budget-p.gpu.Overhead-p.gpu.Compute
 	left, layersLeft := p.gpu, p.split.GPULayers
 	position, dealt, due := j.hostLayers(p.split), catalog.Bytes(0), 0.0
@@ -76,4 +79,12 @@ func (j *job) layerOnGPU(f *file, position int, split Split) Use {
 		layer.Weights += f.groups[g].experts
 	}
 	return layer
+}
+
+func evenShares(p *plan, n catalog.Bytes) (cards []CardUse) {
+	all := p.gpu
+	for _, c := range p.pool.cards {
+		cards = append(cards, CardUse{c.GPU, c.index, p.split.GPULayers, Use{all.Weights / n, all.KV / n, all.State / n, all.Compute / n, c.overhead, all.Budget / n}})
+	}
+	return cards
 }

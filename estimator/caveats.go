@@ -34,6 +34,11 @@ func (j *job) assumptions(f *file, p *plan, s *Summary) []string {
 	if source := j.model.Source; source != nil {
 		n = append(n, source.Assumptions...)
 	}
+	if method := j.choice.method; method.on() {
+		n.addIf(j.draftMargin(p) > methods[MTP].margin, "Speculation was seldom measured with this method or on such hardware, so its range is wide.")
+		n = append(n, "The gain from speculation depends on the text: code and routine prose gain most.")
+	}
+	n.addIf(j.choice.tensor && p.pool.cards[0].Link.Origin != catalog.Typed, "A tensor split is assumed to have each card in a slot of its full width.")
 	n.addIf(!f.exact, "The file's size is computed, since none is published.")
 	n.addIf(p.saved.Total > 0, fmt.Sprintf("The RAM's overhead includes %.2f GiB in which the server keeps earlier prompts.", p.saved.Total.GiB()))
 	n.addIf(j.demand.projector > 0 && j.model.VisionParams == 0, "The vision projector is assumed to be of the usual size.")
@@ -75,6 +80,8 @@ func (j *job) warnings(f *file, p *plan) []string {
 	}
 	n.addIf(m.Traits.NeedsFork, "Only a fork of llama.cpp runs "+m.Name+".")
 	n.addIf(f.download == nil && !m.Traits.NeedsFork, fmt.Sprintf("%s is not published in %s, as far as we know, in a form that %s can fetch.", m.Name, f.quant.Name, j.engine.Title))
+	n.addIf(j.choice.method == MTP && j.downloadFor(f) == nil, fmt.Sprintf("This file has no MTP head. %s publishes one, but we do not know its files.", m.Traits.DraftRepo))
+	n.addIf(j.choice.tensor && j.cacheBytes < 2, "llama.cpp's docs ask for an unquantized cache with a tensor split.")
 	n.addIf(j.queued > 0, fmt.Sprintf("%s gives %s one slot, so the %d conversations take turns, and the waits include that.", j.engine.Title, m.Name, j.queued+1))
 	n.addIf(m.Reasoning && !m.Quality.Switchable && j.workload.Reasoning == ThinkNever,
 		m.Name+" is not known to work without thinking, so the forecast keeps it.")

@@ -31,6 +31,10 @@ type Estimate struct {
 	// MaxContext is the longest context that fits wholly on the GPU if this one
 	// does, and otherwise in any placement. MaxGPUContext is always wholly on the GPU.
 	MaxContext, MaxGPUContext int
+	// Gains has what the tuner chose.
+	Gains []Gain
+	// Draft is the small model that drafts, if one does.
+	Draft *catalog.Download
 	// Timing is nil where nothing fits and no split was given.
 	Timing *Timing
 	// Assumptions says what was taken on trust, and Warnings what may go wrong.
@@ -62,7 +66,24 @@ func (e *Estimator) Estimate(model *catalog.Model, quant *catalog.Quant) (*Estim
 	if quant == nil {
 		quant = j.defaultQuant()
 	}
-	return j.estimate(j.fileFor(quant)), nil
+	f := j.fileFor(quant)
+	if j.selectFile(f); e.options.SplitMode == ByTensor && !j.choice.tensor {
+		return nil, fmt.Errorf("%s is not known to split %s by tensor; split it by layer", j.engine.Title, model.Name)
+	}
+	if err := j.cannotSpeculate(f); err != nil {
+		return nil, err
+	}
+	return j.estimate(f), nil
+}
+
+// Summarize is the short form of Estimate, at a fraction of its cost.
+func (e *Estimator) Summarize(model *catalog.Model, quant *catalog.Quant) Summary {
+	s := Summary{Model: model, Quant: quant, Fit: NoFit}
+	if e.Runs(quant) {
+		j := e.newJob(model)
+		j.summarize(j.fileFor(quant), new(plan), &s)
+	}
+	return s
 }
 
 func (e *Estimator) cannotRun(quant *catalog.Quant) error {
@@ -80,6 +101,14 @@ func (j *job) estimate(f *file) *Estimate {
 	x.Workload.Context = j.context
 	x.Options.Runtime, x.Options.Backend = j.engine.ID, catalog.CPUOnly
 	x.Options.MicroBatch, x.Options.Split = j.microBatch, &Split{p.split.GPULayers, p.split.CPUExperts}
+	x.Options.CacheType, x.Options.Speculate, x.Options.DraftMax, x.Options.SplitMode = j.choice.cache, j.choice.method, j.choice.drafted, ByLayer
+	if j.choice.tensor {
+		x.Options.SplitMode = ByTensor
+	}
+	if j.choice.method == DraftModel {
+		x.Options.Drafter, x.Draft = j.draftJob().model, j.draftJob().file.download
+	}
+	x.Gains = j.gains(f, &x.Summary)
 	x.Options.Vision, x.HostLayers, x.Queued = j.demand.projector > 0, j.hostLayers(p.split), j.queued
 	x.Memory = Memory{GPU: p.gpu, Host: p.host, Cards: j.spreadOverCards(f, &p), Saved: p.saved}
 	if p.pool != nil {
@@ -131,8 +160,10 @@ func (e *Estimator) Curve(model *catalog.Model, quant *catalog.Quant) []Point {
 			break
 		}
 		trial.workload = Workload{Context: context, Prompt: tokens - 1, Answer: 1}
+		chosen := j.choice
 		j.start()
 		j.selectFile(f)
+		j.choose(chosen)
 		j.time(f, &p)
 		j.wait(f, &p, &s, false)
 		timing := j.timing(f, &p, &s)

@@ -33,15 +33,16 @@ type Estimator struct {
 type engine struct {
 	*catalog.RuntimeFacts
 	// pools are the sets of GPUs worth trying, the largest last.
-	pools      []*pool
-	correction *speed.Correction
+	pools []*pool
+	// tensorPools are the sets of like cards that can work at once.
+	tensorPools []*pool
+	correction  *speed.Correction
 }
 
 // New checks its arguments and prepares the devices.
 func New(machine catalog.Machine, workload Workload, options Options) (*Estimator, error) {
 	anyRuntime := options.Runtime == ""
 	options.Runtime = cmp.Or(options.Runtime, catalog.DefaultRuntime())
-	options.CacheType = cmp.Or(options.CacheType, CacheF16)
 	options.Parallel = cmp.Or(options.Parallel, 1)
 	if err := cmp.Or(options.validate(), workload.validate(options.Parallel), validateMachine(&machine)); err != nil {
 		return nil, err
@@ -52,6 +53,9 @@ func New(machine catalog.Machine, workload Workload, options Options) (*Estimato
 	e.cpu = options.Calibration.correction(options.Runtime.Facts()).Adjust(e.plainCPU)
 	if err := e.formEngines(); err != nil {
 		return nil, err
+	}
+	if options.SplitMode == ByTensor && len(e.engines[0].tensorPools) == 0 {
+		return nil, errors.New("a tensor split needs two or more like cards")
 	}
 	return e, nil
 }
@@ -68,13 +72,22 @@ func validateMachine(m *catalog.Machine) error {
 	return nil
 }
 
+// room is the most that an engine can hold, in all its memories.
+func (e *Estimator) room(engine *engine) catalog.Bytes {
+	room := e.machine.RAM.Budget().Value
+	if pools := engine.pools; len(pools) > 0 {
+		room += pools[len(pools)-1].budget
+	}
+	return room
+}
+
 // Machine is the machine that the forecasts are for.
 func (e *Estimator) Machine() catalog.Machine { return e.machine.Clone() }
 
 // Workload is the work that the forecasts are for.
 func (e *Estimator) Workload() Workload { return e.workload }
 
-// Options are the runtime's settings, with their defaults filled in.
+// Options are the runtime's settings, with the runtime and the conversations filled in. An Estimate's have the rest.
 func (e *Estimator) Options() Options { return e.options }
 
 // With is the estimator for the same machine and workload under other options.

@@ -21,6 +21,12 @@ type job struct {
 	cacheBytes float64
 	hostBudget catalog.Bytes
 
+	// choice is what is typed or tuned for the file, and untuned how many of the tuner's last steps are left out.
+	choice  choice
+	untuned int
+	// drafter is nil until a draft model is needed.
+	drafter *job
+
 	context, microBatch int
 	demand              demand
 	// thinking is how many tokens the model thinks for, if it does.
@@ -32,7 +38,7 @@ type job struct {
 
 // newJob starts a job for a model.
 func (e *Estimator) newJob(model *catalog.Model) *job {
-	j := &job{Estimator: e, model: model, layout: layoutOf(model), cacheBytes: cacheBytes[e.options.CacheType], hostBudget: e.machine.RAM.Budget().Value}
+	j := &job{Estimator: e, model: model, layout: layoutOf(model), hostBudget: e.machine.RAM.Budget().Value}
 	if parallel := e.options.Parallel; parallel > 1 && slices.Contains(e.engines[0].OneSlot, model.Architecture) {
 		j.Estimator, j.queued = new(*e), parallel-1
 		j.options.Parallel, j.workload.Context = 1, e.workload.Context/parallel
@@ -55,7 +61,7 @@ func (j *job) start() {
 }
 
 func (j *job) setContext(context int) {
-	j.context, j.microBatch = context, cmp.Or(j.options.MicroBatch, j.engine.MicroBatch(0, 0))
+	j.context, j.microBatch = context, cmp.Or(j.choice.microBatch, j.engine.MicroBatch(0, 0))
 	j.sizeContext()
 	j.setMicroBatch()
 }
@@ -66,7 +72,7 @@ func (j *job) setMicroBatch() {
 	if pools := j.engine.pools; len(pools) > 0 {
 		filled = float64(j.file.size+j.demand.kvTotal) / float64(max(pools[len(pools)-1].budget, 1))
 	}
-	if tokens := cmp.Or(j.options.MicroBatch, j.engine.MicroBatch(j.context, filled)); tokens != j.microBatch {
+	if tokens := cmp.Or(j.choice.microBatch, j.engine.MicroBatch(j.context, filled)); tokens != j.microBatch {
 		j.microBatch = tokens
 		j.sizeContext()
 	}
@@ -74,9 +80,17 @@ func (j *job) setMicroBatch() {
 
 // selectFile prepares for a file, whose runtime may have its own micro-batch.
 func (j *job) selectFile(f *file) {
+	engine := j.engineOr(f.quant)
+	if engine != j.engine {
+		j.engine, j.choice = engine, choice{}
+	}
 	j.file = f
-	if engine := j.engineOr(f.quant); engine != j.engine {
-		j.engine = engine
+	j.choose(j.typedChoice(f))
+}
+
+func (j *job) choose(c choice) {
+	resized := c.cache != j.choice.cache
+	if j.choice, j.cacheBytes = c, cacheBytes[c.cache]; resized {
 		j.setContext(j.context)
 	} else {
 		j.setMicroBatch()
@@ -90,7 +104,7 @@ func (j *job) run(f *file, p *plan) speed.Run {
 		HostLayers: float64(j.hostLayers(p.split)) / float64(j.layout.depth),
 	}
 	if p.pool != nil {
-		r.GPUs, r.Cards = p.pool.stages, len(p.pool.cards)
+		r.GPUs, r.Cards, r.Tensor = p.pool.stages, len(p.pool.cards), p.pool.tensor && !p.spills()
 	}
 	if c := j.engine.correction; c != nil {
 		r.Quirks = c.Quirks(subjectOf(j.model, f.quant, p.fit(), j.engine.RuntimeFacts))
@@ -104,10 +118,23 @@ func (j *job) run(f *file, p *plan) speed.Run {
 	return r
 }
 
-// time fills in the plan's times. Parallel conversations read their prompts together.
+// time fills in the plan's times.
 func (j *job) time(f *file, p *plan) {
 	run := j.run(f, p)
-	prefill := run.Prefill(&j.prompt, j.workload.Prompt*j.options.Parallel)
-	step := run.Decode(&j.answer, j.options.Parallel)
-	p.prefill, p.step = prefill.Total(), step.Total()
+	p.prefill, p.step = j.readTime(&run, &j.prompt, j.workload.Prompt), j.tokenTime(&run, p, &j.answer)
+}
+
+// readTime has parallel conversations read their prompts together.
+func (j *job) readTime(run *speed.Run, attention *speed.AttentionWork, tokens int) float64 {
+	cost := run.Prefill(attention, tokens*j.options.Parallel)
+	return cost.Total() * j.draftersReading()
+}
+
+func (j *job) tokenTime(run *speed.Run, p *plan, attention *speed.AttentionWork) float64 {
+	cost := run.Decode(attention, j.options.Parallel)
+	if !j.choice.method.on() {
+		return cost.Total()
+	}
+	draft := j.draft(run, p, attention, j.choice.drafted)
+	return run.Speculate(&draft, attention, j.options.Parallel, cost.Total())
 }

@@ -131,6 +131,7 @@ func (l *layout) first(n int) []catalog.Bytes {
 
 func (l *layout) countSteps(layer *catalog.Layer, passes float64) {
 	g := &l.graph
+	g.Layers, g.Width = g.Layers+passes, float64(l.hidden)
 	g.State += passes * float64(layer.State)
 	if layer.ActiveExperts > 0 {
 		g.ExpertLayers += passes

@@ -156,6 +156,9 @@ func (j *job) allocate(f *file, p *plan) {
 		seeing.Weights += d.projector
 		seeing.Compute += projectorCompute
 	}
+	if j.choice.method.on() {
+		j.addDrafter(f, p, seeing)
+	}
 	if p.pool != nil && p.pool.unified {
 		p.host.Budget = max(p.host.Budget-max(p.gpu.Total()-p.pool.carveOut, 0), 0)
 	}
@@ -176,6 +179,8 @@ func (j *job) allocateGPU(f *file, p *plan) {
 	case p.spills():
 		// Weights in RAM pass through the buffer for a prompt.
 		p.gpu.Compute = cards*p.gpu.Compute + f.largest
+	case p.pool.tensor:
+		p.gpu.Compute *= cards
 	case cards > 1:
 		// A pipeline keeps four copies of its inputs on each card.
 		p.gpu.Compute = cards * (p.gpu.Compute + 3*d.mask + 3*d.hiddenCopy)

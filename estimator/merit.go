@@ -29,8 +29,8 @@ const (
 	programPoints = 1
 )
 
-// merit is the one score by which files, thinking and models are chosen.
-func (s *Summary) merit() float64 { return s.Quality + s.bonus - slowness(s.Shortfall) }
+// Merit is the one score by which files, thinking and models are chosen, in rating points.
+func (s *Summary) Merit() float64 { return s.Quality + s.bonus - slowness(s.Shortfall) }
 
 // slowness is the points that a shortfall costs: a parabola in its logarithm, which goes on as
 // a line. It has no step at the goal.

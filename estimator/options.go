@@ -1,8 +1,10 @@
 package estimator
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"tokcast/catalog"
 )
@@ -23,6 +25,15 @@ var cacheBytes = map[CacheType]float64{
 	"q4_1": 20.0 / 32, CacheQ4: 18.0 / 32, "iq4_nl": 18.0 / 32,
 }
 
+// SplitMode says how several cards share a model.
+type SplitMode string
+
+// ByLayer has them take turns, and ByTensor work at once.
+const (
+	ByLayer  SplitMode = "layer"
+	ByTensor SplitMode = "tensor"
+)
+
 // Options are a runtime's settings. The zero value is llama.cpp as it comes,
 // with one conversation.
 type Options struct {
@@ -38,6 +49,13 @@ type Options struct {
 	MicroBatch int
 	// Split is taken as given. Where it is nil, the fastest that fits is chosen.
 	Split *Split
+	// Tune chooses the cache type, micro-batch, split mode and speculation that are left empty. A Split turns it off.
+	Tune      bool
+	SplitMode SplitMode
+	Speculate Speculation
+	// DraftMax is the runtime's default where it is 0, and Drafter the family's smallest model where it is nil.
+	DraftMax int
+	Drafter  *catalog.Model
 	// Vision loads the projector of a model that has one.
 	Vision bool
 	// FileSize scales the weights to a real file, unless it is 0.
@@ -69,11 +87,17 @@ func (o *Options) validate() error {
 	switch {
 	case o.Runtime.Facts() == nil:
 		return fmt.Errorf("unknown runtime %.40q", o.Runtime)
-	case cacheBytes[o.CacheType] == 0:
+	case cacheBytes[cmp.Or(o.CacheType, CacheF16)] == 0:
 		return fmt.Errorf("unknown cache type %.40q; use f16, q8_0 or q4_0", o.CacheType)
-	case o.Parallel < 1 || min(o.Threads, o.MicroBatch) < 0 || o.FileSize < 0,
+	case o.Parallel < 1 || min(o.Threads, o.MicroBatch, o.DraftMax) < 0 || o.FileSize < 0,
 		o.Split != nil && min(o.Split.GPULayers, o.Split.CPUExperts) < 0:
 		return errors.New("counts and sizes cannot be negative")
+	case o.Speculate.on() && !slices.Contains(o.Runtime.Facts().Speculates, string(o.Speculate)):
+		return fmt.Errorf("%s cannot be told to speculate by %.20s; use %s", o.Runtime.Facts().Title, o.Speculate, catalog.DefaultRuntime())
+	case o.SplitMode == ByTensor && len(o.Runtime.Facts().NoTensorSplit) == 0:
+		return fmt.Errorf("%s has no tensor split; use %s", o.Runtime.Facts().Title, catalog.DefaultRuntime())
+	case o.SplitMode == ByTensor && o.NoFlashAttention:
+		return errors.New("a tensor split needs flash attention")
 	case max(o.Parallel, o.MicroBatch) > maxTokens:
 		return fmt.Errorf("conversations and micro-batches are limited to %d", maxTokens)
 	}

@@ -37,7 +37,7 @@ func (r *Ranking) pick(e *Estimator) (others []*Summary) {
 	rows = prefer(rows, func(s *Summary) bool { return !s.TooShort })
 	least := float64(agentQuality)
 	if !e.workload.Coding {
-		least = worthShare * winner(rows, (*Summary).merit).Quality
+		least = worthShare * winner(rows, (*Summary).Merit).Quality
 	}
 	good := func(s *Summary) bool { return s.Quality >= least }
 	r.Usable = slices.ContainsFunc(rows, func(s *Summary) bool { return good(s) && !s.TooShort && s.Shortfall <= usableShortfall })
@@ -47,21 +47,26 @@ func (r *Ranking) pick(e *Estimator) (others []*Summary) {
 	if r.Usable {
 		rows = prefer(rows, good)
 	}
-	r.Best = winner(rows, (*Summary).merit)
+	r.Best = winner(rows, (*Summary).Merit)
 	others = keep(rows, func(s *Summary) bool { return s.Model != r.Best.Model && !s.offTask })
 	r.Smartest = cmp.Or(r.smartest(e, others), r.Best)
 	r.Fastest = cmp.Or(r.fastest(e, others), r.Best)
 	if own := e.engines[0].Format; r.Best.Runtime.Format == own && !r.OnlyInstalled {
 		foreign := keep(all, func(s *Summary) bool { return s.Runtime.Format != own && !s.TooShort })
-		r.OtherFormat = winner(prefer(foreign, func(s *Summary) bool { return s.Model == r.Best.Model }), (*Summary).merit)
+		r.OtherFormat = winner(prefer(foreign, func(s *Summary) bool { return s.Model == r.Best.Model }), (*Summary).Merit)
 	}
 	return others
+}
+
+// Serves reports whether a best pick is usable: good enough for the work, and not far from its goal.
+func (s *Summary) Serves(w Workload) bool {
+	return s.Shortfall <= usableShortfall && (!w.Coding || s.Quality >= agentQuality)
 }
 
 func (r *Ranking) listRunnersUp(others []*Summary) {
 	best := map[*catalog.Model]*Summary{}
 	for _, s := range others {
-		if last := best[s.Model]; last == nil || s.merit() > last.merit() {
+		if last := best[s.Model]; last == nil || s.Merit() > last.Merit() {
 			best[s.Model] = s
 		}
 	}
@@ -104,8 +109,7 @@ func (r *Ranking) fastest(e *Estimator, others []*Summary) *Summary {
 // trade scores a row with so many points for each halving of the time from the request to the end of the answer.
 func (e *Estimator) trade(points float64) func(*Summary) float64 {
 	return func(s *Summary) float64 {
-		turn := float64(s.Wait()) + float64(e.workload.Answer-1)/float64(s.Decode)
-		return s.Quality + s.bonus - points*math.Log2(turn)
+		return s.Quality + s.bonus - points*math.Log2(float64(s.Turn(e.workload)))
 	}
 }
 

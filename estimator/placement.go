@@ -61,7 +61,7 @@ func (j *job) lay(f *file, p *plan, on *pool, split Split) {
 // place finds the fastest plan that fits. Where none does, it leaves the plainest
 // one, untimed, to show what is lacking.
 func (j *job) place(f *file, best *plan) {
-	pools, whole := j.engine.pools, Split{GPULayers: j.allLayers()}
+	pools, whole := j.pools(), Split{GPULayers: j.allLayers()}
 	if j.options.Split != nil || !j.engine.Splits || len(pools) == 0 {
 		j.placeAsGiven(f, best, pools)
 		return
@@ -69,21 +69,28 @@ func (j *job) place(f *file, best *plan) {
 	best.step = 0
 	var p plan
 	for _, on := range pools {
-		if best.step > 0 && !best.spills() && on.addsNothingTo(best.pool) {
+		if best.step > 0 && !best.spills() && !on.tensor && on.addsNothingTo(best.pool) {
 			continue
 		}
 		j.lay(f, &p, on, whole)
-		if !j.consider(f, &p, best) && p.gpu.Weights+p.gpu.KV <= on.budget+j.hostBudget {
+		if !j.consider(f, &p, best) && !on.tensor && p.gpu.Weights+p.gpu.KV <= on.budget+j.hostBudget {
 			j.spill(f, on, best)
 		}
 	}
-	if best.step == 0 || j.cpuCeiling(f) < j.turn(best) {
+	if !j.choice.tensor && (best.step == 0 || j.cpuCeiling(f) < j.turn(best)) {
 		j.lay(f, &p, nil, Split{})
 		j.consider(f, &p, best)
 	}
 	if best.step == 0 {
 		j.lay(f, best, pools[len(pools)-1], whole)
 	}
+}
+
+func (j *job) pools() []*pool {
+	if j.choice.tensor {
+		return j.engine.tensorPools
+	}
+	return j.engine.pools
 }
 
 func (j *job) placeAsGiven(f *file, p *plan, pools []*pool) {
@@ -159,7 +166,7 @@ func (j *job) largestContext(f *file, onGPU bool) int {
 	blocks := sort.Search(wholeBlocks(limit)/cellBlock, func(i int) bool {
 		trial.setContext((i + 1) * cellBlock)
 		var p plan
-		if pools := j.engine.pools; onGPU && len(pools) > 0 {
+		if pools := j.pools(); onGPU && len(pools) > 0 {
 			return !slices.ContainsFunc(pools, func(on *pool) bool {
 				trial.lay(f, &p, on, Split{GPULayers: j.allLayers()})
 				return p.fits()

@@ -17,6 +17,7 @@ type pool struct {
 	stages, plainStages []speed.Stage
 	// budget and overhead are sums over the cards.
 	budget, overhead catalog.Bytes
+	tensor           bool
 	// unified says that the GPU shares the RAM, but for its carve-out.
 	unified  bool
 	carveOut catalog.Bytes
@@ -53,7 +54,7 @@ func (e *Estimator) formEngines() error {
 		if err != nil {
 			return err
 		}
-		e.engines = append(e.engines, &engine{runtime, pools, e.options.Calibration.correction(runtime)})
+		e.engines = append(e.engines, &engine{runtime, pools, byTensor(runtime, pools), e.options.Calibration.correction(runtime)})
 	}
 	return nil
 }

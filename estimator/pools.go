@@ -102,3 +102,16 @@ func (p *pool) addsNothingTo(other *pool) bool {
 	sameKind := func(a, b card) bool { return a.index == b.index }
 	return slices.EqualFunc(p.cards[:len(other.cards)], other.cards, sameKind)
 }
+
+// byTensor gives the pools of several like cards, each of which then holds an even share.
+func byTensor(runtime *catalog.RuntimeFacts, pools []*pool) (even []*pool) {
+	for _, p := range pools {
+		if len(runtime.NoTensorSplit) > 0 && len(p.cards) > 1 && !slices.ContainsFunc(p.cards, func(c card) bool { return c.Name != p.cards[0].Name }) {
+			shared := *p
+			least := slices.MinFunc(p.cards, func(a, b card) int { return cmp.Compare(a.budget.Value, b.budget.Value) })
+			shared.tensor, shared.budget = true, least.budget.Value*catalog.Bytes(len(p.cards))
+			even = append(even, &shared)
+		}
+	}
+	return even
+}

@@ -85,13 +85,18 @@ func (j *job) entry(every bool) Entry {
 	entry := Entry{All: make([]Summary, len(files))}
 	for i, f := range files {
 		s := &entry.All[i]
-		j.summarize(f, &p, s)
-		s.bonus += j.modelBonus() + j.placementBonus(s)
+		j.weigh(f, &p, s)
 		if i < candidates && (entry.Best == nil || Compare(s, entry.Best) < 0) {
 			entry.Best = s
 		}
 	}
 	return entry
+}
+
+// weigh is summarize, with all that counts when files are ranked.
+func (j *job) weigh(f *file, p *plan, s *Summary) {
+	j.summarize(f, p, s)
+	s.bonus += j.modelBonus() + j.placementBonus(s)
 }
 
 func (j *job) defaultQuant() *catalog.Quant {
@@ -160,5 +165,5 @@ func Compare(a, b *Summary) int {
 	if a.Fit == NoFit {
 		return cmp.Compare(a.GPU+a.Host, b.GPU+b.Host)
 	}
-	return cmp.Compare(b.merit(), a.merit())
+	return cmp.Compare(b.Merit(), a.Merit())
 }

@@ -53,7 +53,7 @@ func TestNativeExpertsKeepTheirEncoding(t *testing.T) {
 
 // llmfit 621.
 func TestEachQuantizationHasItsLargestContext(t *testing.T) {
-	s, previous := typed{GPU: "RTX 3090"}, 0
+	s, previous := typed{GPU: "RTX 3090", KVType: "f16"}, 0
 	for _, s.Quant = range []string{"Q6_K", "Q4_K_M", "Q3_K_M"} {
 		s.Context = ""
 		largest := forecast(t, "mistral small 3.2", s).MaxContext

@@ -73,14 +73,22 @@ func (s *Summary) Wait() Seconds {
 	return s.TTFT + Seconds(float64(s.ThinkingTokens)/float64(s.Decode))
 }
 
+// Turn is the time from the request to the end of the answer.
+func (s *Summary) Turn(w Workload) Seconds {
+	return s.Wait() + Seconds(float64(w.Answer-1)/float64(s.Decode))
+}
+
 // summarize places a file and sums up the result.
 func (j *job) summarize(f *file, p *plan, s *Summary) {
 	j.selectFile(f)
 	j.place(f, p)
+	if j.options.Tune && j.options.Split == nil {
+		j.tune(f, p)
+	}
 	spare := p.host.Budget - p.host.Total()
 	j.saveMore(p)
 	*s = Summary{
-		Model: j.model, Quant: f.quant, Runtime: j.engine.RuntimeFacts, Download: f.download, Fit: p.fit(), spare: spare, Context: j.context,
+		Model: j.model, Quant: f.quant, Runtime: j.engine.RuntimeFacts, Download: j.downloadFor(f), Fit: p.fit(), spare: spare, Context: j.context,
 		File: f.size, GPU: p.gpu.Total(), Host: p.host.Total(), Published: f.exact,
 		TooShort: j.workload.Conversation() > j.model.MaxContext, bonus: f.bonus, bits: f.bits,
 		offTask: j.offTask(), unified: p.pool != nil && p.pool.unified,
@@ -113,16 +121,15 @@ func (j *job) wait(f *file, p *plan, s *Summary, mayStop bool) {
 	s.TTFT = Seconds(p.prefill + p.step)
 	var firstTurn Seconds
 	if w.Goal.FirstTurn > 0 {
-		cost := run.Prefill(&j.firstTurn, (w.Cached+w.Prompt)*j.options.Parallel)
-		firstTurn = Seconds(cost.Total() + p.step)
+		firstTurn = Seconds(j.readTime(&run, &j.firstTurn, w.Cached+w.Prompt) + p.step)
 	}
 	thinking := *s
 	j.finish(s, firstTurn)
 	if s.ThinkingOff || j.thinking == 0 {
 		return
 	}
-	step := run.Decode(&j.thought, j.options.Parallel)
-	thinking.ThinkingTokens, thinking.Decode, thinking.TTFT = j.thinking, TokensPerSecond(1/step.Total()), Seconds(p.prefill+step.Total())
+	step := j.tokenTime(&run, p, &j.thought)
+	thinking.ThinkingTokens, thinking.Decode, thinking.TTFT = j.thinking, TokensPerSecond(1/step), Seconds(p.prefill+step)
 	j.finish(&thinking, firstTurn)
 	s.ThinkingOff = mayStop && j.quality(f, false)-j.quality(f, true) < j.thinkingCost(&thinking, s)
 	if !s.ThinkingOff {

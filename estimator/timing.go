@@ -2,6 +2,7 @@ package estimator
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"tokcast/catalog"
@@ -10,7 +11,7 @@ import (
 
 // Timing is the speed of a model and the waiting that follows from it.
 type Timing struct {
-	// Ceiling is bandwidth ÷ BytesPerToken, which no forecast can pass.
+	// Ceiling is bandwidth ÷ BytesPerToken, which only speculation can pass.
 	Ceiling       TokensPerSecond
 	BytesPerToken catalog.Bytes
 	// Prefill is the mean over the prompt, and Decode over the answer.
@@ -48,6 +49,7 @@ const (
 	Compute   Cause = "compute"   // arithmetic on weights
 	Attention Cause = "attention" // looking back over the context
 	Overhead  Cause = "overhead"  // fixed costs for each layer and token
+	Drafting  Cause = "drafting"  // speculation, which may gain or lose
 	Transfer  Cause = "transfer"  // moving data between devices
 )
 
@@ -73,20 +75,25 @@ func (j *job) timing(f *file, p *plan, s *Summary) *Timing {
 		attention = &j.thought
 	}
 	step, prefill := run.Decode(attention, batch), run.Prefill(&j.prompt, w.Prompt*batch)
-	firstTurn := run.Prefill(&j.firstTurn, (w.Cached+w.Prompt)*batch)
+	tokenTime, firstTurn := j.tokenTime(&run, p, attention), j.readTime(&run, &j.firstTurn, w.Cached+w.Prompt)
 	t := &Timing{}
 	stepSpread, prefillSpread := j.margins(t, s, p,
 		speed.Probe{Run: run, Attention: *attention, Batch: batch}, speed.Probe{Run: run, Attention: j.prompt, Tokens: w.Prompt, Batch: batch})
 
-	token, prompt := around(step.Total(), stepSpread), around(prefill.Total(), prefillSpread)
+	token, prompt := around(step.Total(), stepSpread), around(prefill.Total()*j.draftersReading(), prefillSpread)
 	token.Low = max(token.Low, Seconds(step.Ideal))
+	arithmetic := steps(&step)
+	if j.choice.method.on() {
+		token = around(tokenTime, math.Exp(math.Hypot(math.Log(stepSpread), math.Log(j.draftMargin(p)))))
+		arithmetic = append(arithmetic, Step{Drafting, TokensPerSecond(1 / tokenTime)})
+	}
 	*t = Timing{
 		Calibrated: t.Calibrated, TestDriven: t.TestDriven, Narrowest: t.Narrowest,
 		Ceiling: TokensPerSecond(1 / step.Ideal), BytesPerToken: catalog.Bytes(run.BytesRead(attention, batch)),
-		Prefill: rate(w.Prompt, prompt), Decode: rate(1, token), Steps: steps(&step),
+		Prefill: rate(w.Prompt, prompt), Decode: rate(1, token), Steps: arithmetic,
 		PrefillBottleneck: bottleneck(&prefill, false), DecodeBottleneck: bottleneck(&step, p.pool != nil),
 		Load: startUp + Seconds(float64(f.size+j.demand.projector)/j.machine.DiskSpeed.Or(catalog.From(catalog.Assumed, usualDisk)).Value.BytesPerSecond()),
-		TTFT: after(prompt, token, 1), FirstTurn: after(around(firstTurn.Total(), prefillSpread), token, 1),
+		TTFT: after(prompt, token, 1), FirstTurn: after(around(firstTurn, prefillSpread), token, 1),
 		Generation: after(Range[Seconds]{}, token, s.ThinkingTokens+w.Answer-1), TPOT: token.Value,
 	}
 	if queue := float64(j.queue(s)); queue > 0 {

@@ -54,7 +54,7 @@ func (e *Entry) yield(rows map[string]*Summary) {
 	}
 	slices.SortFunc(rivals, Compare)
 	for _, rival := range rivals {
-		if lead := e.Best.merit() - rival.merit(); lead >= 0 && lead < clearPoints {
+		if lead := e.Best.Merit() - rival.Merit(); lead >= 0 && lead < clearPoints {
 			for i := range e.All {
 				e.All[i].bonus -= lead + below
 			}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime/debug"
 	"strings"
+	"time"
 
 	"golang.org/x/term"
 
@@ -40,7 +41,8 @@ func run(args []string) (status int) {
 	// Nearly all that a short run allocates is the catalog, which stays in use.
 	debug.SetGCPercent(600)
 	return cli.Run(context.Background(), args, cli.World{
-		In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Store: store.Default(), SpeedTest: speedtest.Run, Runtimes: runtimes.LocalFinder(),
+		Now: time.Now,
+		In:  os.Stdin, Out: os.Stdout, Err: os.Stderr, Store: store.Default(), SpeedTest: speedtest.Run, Runtimes: runtimes.LocalFinder(),
 		Interactive: term.IsTerminal(int(os.Stdin.Fd())),
 		Hub:         *hub.FromEnv(os.Getenv),
 		Busy:        host.Busy,

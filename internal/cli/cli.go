@@ -13,6 +13,7 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -53,6 +54,8 @@ type World struct {
 	Busy func(context.Context) float64
 	// Offline reports whether this computer has no network. Nil means that it has one.
 	Offline func() bool
+	// Now tells how old prices and the catalog are.
+	Now func() time.Time
 	// Read reads this computer. It is called once at most.
 	Read      func(context.Context) Readings
 	SpeedTest func(context.Context, speedtest.Options, func(speedtest.Progress)) (speedtest.Result, error)
@@ -88,6 +91,7 @@ type program struct {
 	library     *machines.Library
 	models      *library.Library
 	hub         *hub.Client
+	now         func() time.Time
 	prices      *prices.Book
 	inventory   func() *installed.Inventory
 	readings    func() Readings
@@ -100,7 +104,7 @@ type failure struct{ error }
 
 // Run carries out a command line, without the program's name, and returns the exit status.
 func Run(ctx context.Context, args []string, world World) int {
-	p := &program{in: world.In, out: bufio.NewWriterSize(world.Out, 64<<10), err: world.Err, speedTest: world.SpeedTest}
+	p := &program{in: world.In, out: bufio.NewWriterSize(world.Out, 64<<10), err: world.Err, speedTest: world.SpeedTest, now: world.Now}
 	p.readings = sync.OnceValue(func() Readings { return world.Read(ctx) })
 	p.state = sync.OnceValue(func() hwdetect.State { return p.readings().Now() })
 	p.library = machines.Open(world.Store, sync.OnceValue(func() catalog.Machine { return p.readings().Machine() }))

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"tokcast/internal/dev/standin"
 	"bytes"
 	"cmp"
 	"context"
@@ -13,11 +12,13 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"tokcast/catalog"
 	"tokcast/hwdetect"
+	"tokcast/internal/dev/standin"
 	"tokcast/internal/machine/speedtest"
 )
 
@@ -51,7 +52,8 @@ func testWorld(in io.Reader, out, errOut io.Writer) World {
 		c.state = hwdetect.State{FreeRAM: gib(20), FreeGPU: []catalog.Figure[catalog.Bytes]{gib(2)}, FreeDisk: gib(3), OnBattery: catalog.From(catalog.Detected, true)}
 	}
 	return World{
-		In: in, Out: out, Err: errOut, Read: func(context.Context) Readings { return c },
+		Now: func() time.Time { return time.Date(2026, 12, 15, 12, 0, 0, 0, time.UTC) },
+		In:  in, Out: out, Err: errOut, Read: func(context.Context) Readings { return c },
 		SpeedTest: func(_ context.Context, _ speedtest.Options, progress func(speedtest.Progress)) (speedtest.Result, error) {
 			progress(speedtest.Progress{Stage: speedtest.StageRAM, Fraction: 0.5})
 			return speedtest.Result{RAM: speedtest.Measurement{Bandwidth: 41.23, Variation: 0.03, Runs: 9}, Disk: speedtest.Measurement{Reason: "Not measured: the disk is full."}}, nil

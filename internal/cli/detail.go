@@ -40,6 +40,7 @@ func (d detail) print() {
 	if x.Timing != nil {
 		d.speeds()
 	}
+	d.bullets("Tuned for this work, from the runtime's defaults", report.Tuned(x))
 	d.memory()
 	d.quantizations()
 	if x.Timing != nil {

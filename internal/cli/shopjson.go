@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"time"
+
 	"tokcast/catalog"
 	"tokcast/estimator"
 	"tokcast/internal/feature/shop"
@@ -57,11 +59,11 @@ func each[From, To any](list []From, convert func(From) To) []To {
 	return converted
 }
 
-func newShopJSON(r *shop.Result) shopJSON {
+func newShopJSON(r *shop.Result, now time.Time) shopJSON {
 	w := &r.Wish
 	return shopJSON{
 		Wish:    wishJSON{w.Model.ID, w.Quant.Name, w.MinSpeed, w.MaxTTFT, ifKnown(w.Budget), ifKnown(r.Rest.Total()), w.By},
-		Verdict: r.Verdict(), Notes: []string{r.Desktop(), shop.OldPrices},
+		Verdict: r.Verdict(), Notes: r.Notes(now),
 		Options: each(r.Options, newOptionJSON), Unpriced: each(r.Unpriced, newOptionJSON),
 		Nearest: each(r.Nearest, func(c shop.Compromise) optionJSON {
 			option := newOptionJSON(c.Option)

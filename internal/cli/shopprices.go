@@ -26,7 +26,7 @@ func (p *program) pricesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "prices",
 		Short: "List, type and forget your own prices and power figures",
-		Long:  "Your own prices take the place of the catalog's. NAME is a card, a catalog system, a chip with its\nmemory, a saved machine, this, rest (a desktop without its cards) or ram (one GiB).",
+		Long:  "Your own prices take the place of the catalog's. NAME is a card, a catalog system, a chip with its\nmemory, a saved machine, this, rest (a desktop with up to 64 GiB and no card) or ram (one GiB).",
 		Example: `  tokcast-cli prices set "RTX 3090" 700
   tokcast-cli prices set "M1 Max 32-core 64GB" 1200 --watts 115
   tokcast-cli prices forget "RTX 3090"`,

@@ -33,6 +33,10 @@ type Setup struct {
 	CacheType        estimator.CacheType `json:"kv_type,omitempty"`
 	NoFlashAttention bool                `json:"no_flash_attn,omitempty"`
 	Speculative      bool                `json:"speculative,omitempty"`
+	// Speculate is the method, where that is known.
+	Speculate estimator.Speculation `json:"speculate,omitempty"`
+	DraftMax  int                   `json:"draft_max,omitempty"`
+	SplitMode estimator.SplitMode   `json:"split_mode,omitempty"`
 	// Unusual names a setting that no forecast covers.
 	Unusual string `json:"unusual,omitempty"`
 }
@@ -56,12 +60,19 @@ func (s *Setup) Set(name, value string) (err error) {
 		s.CacheType = estimator.CacheType(value)
 	case "fa", "flash_attn":
 		s.NoFlashAttention = value == "0" || value == "false" || value == "off"
+	case "spec_type":
+		s.Speculate = map[string]estimator.Speculation{"draft-mtp": estimator.MTP, "draft-simple": estimator.DraftModel, "ngram-mod": estimator.NGram}[value]
+		s.Speculative = value != "none"
+	case "spec_draft_n_max":
+		s.DraftMax, err = strconv.Atoi(value)
 	case "dev", "device", "devices":
 		if value == "none" {
 			s.Backend = catalog.CPUOnly
 		}
 	case "nkvo", "no_kv_offload", "ot", "override_tensor", "tensor_buft_overrides", "sm", "split_mode", "embd", "embeddings":
-		if usual := map[string]bool{"": true, "0": true, "false": true, "none": true, "layer": true}; !usual[value] {
+		if value == string(estimator.ByTensor) {
+			s.SplitMode = estimator.ByTensor
+		} else if usual := map[string]bool{"": true, "0": true, "false": true, "none": true, "layer": true}; !usual[value] {
 			s.Unusual = fmt.Sprintf("%s %.40s", name, value)
 		}
 	}

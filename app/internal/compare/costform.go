@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -54,16 +55,18 @@ func fieldsFor[T ~float64](f *costForm, lines []prices.Line[T], whole prices.Ite
 		case line.Item == whole:
 			label = "The whole computer"
 		case line.Item == prices.Rest:
-			label = "The rest of a computer"
+			label = "A desktop with 64 GiB"
 		case line.Item.Kind == prices.OfCard:
 			label = "One " + label
 		}
 		switch {
 		case line.Each.Origin == catalog.Typed:
 			field.was, field.entry.PlaceHolder = write(line.Each.Value), "the default"
+		case line.Item == prices.Rest:
+			field.entry.PlaceHolder = string(catalog.Assumed)
 		case line.Each.Known():
-			basis, _, _ := strings.Cut(strings.TrimPrefix(line.Basis, prices.Rest.String()+", "), ",")
-			field.entry.PlaceHolder = fmt.Sprintf("%s (%s)", write(line.Each.Value), basis)
+			basis, _, _ := strings.Cut(line.Basis, ",")
+			field.entry.PlaceHolder = fmt.Sprintf("%s (%s)", write(line.Each.Value), cmp.Or(string(line.Street.Condition), basis))
 		case line.Count == 0:
 			field.entry.PlaceHolder = "the sum of its parts"
 		}

@@ -11,6 +11,8 @@ import (
 	"tokcast/app/internal/shop"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
+	"tokcast/internal/feature/compare"
+	buying "tokcast/internal/feature/shop"
 )
 
 // view is what a tab shows. It fills the screen under the tabs, margins included.
@@ -29,10 +31,13 @@ type tab struct {
 // tabs lists the screen's views.
 func (s *Screen) tabs() []tab {
 	return []tab{
-		{"Side by side", func() view { return s.boardTab(newSides) }},
-		{"Race", func() view { return s.boardTab(newRace) }},
-		{findTitle, func() view { return shop.NewFind(s.state) }},
-		{"Upgrade", func() view { return shop.NewUpgrade(s.state) }},
+		{sidesTitle, func() view { return s.boardTab(newSides) }},
+		{raceTitle, func() view { return s.boardTab(newRace) }},
+		{buyTitle, func() view {
+			return shop.NewBudget(s.state, shop.Ways{Compare: s.lineUp(sidesTitle), Race: s.lineUp(raceTitle), Upgrade: func() { s.turnTo(upgradeTitle) }})
+		}},
+		{"Find hardware", func() view { return shop.NewFind(s.state) }},
+		{upgradeTitle, func() view { return shop.NewUpgrade(s.state) }},
 	}
 }
 
@@ -71,12 +76,35 @@ func New(st *state.State, clock widgets.Clock) *Screen {
 	return s
 }
 
-const margin, findTitle = 12, "Find hardware"
+const margin = 12
 
-// FindHardware opens that tab.
-func (s *Screen) FindHardware() {
-	s.choice.Choose(slices.IndexFunc(s.tabs(), func(t tab) bool { return t.title == findTitle }))
+const sidesTitle, raceTitle, buyTitle, upgradeTitle = "Side by side", "Race", "What to buy", "Upgrade"
+
+// WhatToBuy opens that tab.
+func (s *Screen) WhatToBuy() { s.turnTo(buyTitle) }
+
+func (s *Screen) turnTo(title string) {
+	s.choice.Choose(slices.IndexFunc(s.tabs(), func(t tab) bool { return t.title == title }))
 	widgets.Focus(s.choice)
+}
+
+// lineUp puts builds on the board, with their models, and opens a tab of it.
+func (s *Screen) lineUp(title string) func([]buying.Build) {
+	return func(builds []buying.Build) {
+		b := s.board
+		b.models, b.current, b.ownQuants = nil, 0, true
+		b.editLineup(func(l *compare.Lineup) {
+			l.Choices = nil
+			for _, build := range builds {
+				l.Add(compare.ChoiceOf(build.Typed, 0))
+				if !slices.Contains(b.models, build.Estimate.Model) {
+					b.models = append(b.models, build.Estimate.Model)
+				}
+			}
+		})
+		b.choose(b.models[0])
+		s.turnTo(title)
+	}
 }
 
 // View is what goes in the window.

@@ -21,14 +21,14 @@ import (
 
 // Ways lead to the other screens.
 type Ways struct {
-	// Details shows the chosen model, List all models, and Shop the search for hardware.
+	// Details shows the chosen model, List all models, and Shop what to buy.
 	Details, List, Shop func()
 }
 
 // Screen is the Home screen.
 type Screen struct {
 	controls.Follower
-	state *state.State
+	state       *state.State
 	view, offer *fyne.Container
 
 	header       *header

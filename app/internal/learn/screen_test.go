@@ -56,7 +56,7 @@ func (f *fixture) click(texts ...string) {
 
 func TestFollowsTheMachineAndTheModel(t *testing.T) {
 	f := undetected(t)
-	f.expect("Lesson 1 of 9", "Until your computer has been read")
+	f.expect("Lesson 1 of 10", "Until your computer has been read")
 	f.state.Detect()
 	if f.expect(report.Label(f.state.Result().Estimate)); f.lesson.notice.Visible() {
 		t.Error("the notice outlasts detection")
@@ -114,11 +114,11 @@ func TestCheckExplainsAndIsRemembered(t *testing.T) {
 	f.click("30 seconds")
 	f.expect("Right.", "about 450 words")
 	f.click("Next: Will it fit?")
-	if f.expect("Lesson 2 of 9"); f.lesson.check.why.Visible() || !f.contents.passed[0] {
+	if f.expect("Lesson 2 of 10"); f.lesson.check.why.Visible() || !f.contents.passed[0] {
 		t.Error("the answer went to the wrong lesson")
 	}
 	apptest.Press(f.window.Canvas().Focused(), fyne.KeyUp)
-	f.expect("Lesson 1 of 9", "Right.")
+	f.expect("Lesson 1 of 10", "Right.")
 }
 
 func TestGlossary(t *testing.T) {
@@ -133,12 +133,12 @@ func TestGlossary(t *testing.T) {
 	f.expect("No term matches")
 	f.glossary.search.SetText("kv CACHE")
 	f.click("KV cache")
-	f.expect("Lesson 2 of 9", report.Explain("KV cache"))
+	f.expect("Lesson 2 of 10", report.Explain("KV cache"))
 
 	f.Find()
 	f.glossary.search.SetText("goodput")
 	apptest.Press(f.glossary.search, fyne.KeyReturn)
-	f.expect("Lesson 8 of 9", report.Explain("Goodput"))
+	f.expect("Lesson 8 of 10", report.Explain("Goodput"))
 }
 
 func TestNothingIsCutOffInTheSmallestWindow(t *testing.T) {

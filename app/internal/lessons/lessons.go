@@ -47,6 +47,7 @@ func All() []Lesson {
 		{"percentiles", percentiles, true},
 		{"sharing", sharing, true},
 		{"benchmarks", benchmarks, true},
+		{"speculation", speculation, true},
 	}
 }
 

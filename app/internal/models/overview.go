@@ -2,6 +2,7 @@ package models
 
 import (
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -16,24 +17,24 @@ import (
 
 // overview answers the three questions, and acts the answer out.
 type overview struct {
-	all, turn, advice                *fyne.Container
-	figures                          *widgets.Headline
-	memory, timeline                 *widgets.Bars
-	player                           *widgets.Player
-	warnings, placement, tips, about *widgets.Paragraph
-	own                              *own
-	turnHeading                      *widgets.Paragraph
+	all, turn, advice                       *fyne.Container
+	figures                                 *widgets.Headline
+	memory, timeline                        *widgets.Bars
+	player                                  *widgets.Player
+	warnings, placement, tuned, tips, about *widgets.Paragraph
+	own                                     *own
+	turnHeading                             *widgets.Paragraph
 }
 
 func newOverview(st *state.State, clock widgets.Clock) *overview {
 	o := &overview{
 		own: newOwn(st), figures: widgets.NewHeadline(), memory: widgets.NewBars(), timeline: widgets.NewBars(), player: widgets.NewPlayer(clock),
 		warnings: widgets.NewNotice(look.Small, look.CautionWash), placement: widgets.NewParagraph("", look.Small),
-		tips: widgets.NewBullets(look.Small), about: widgets.NewParagraph("", look.Small), turnHeading: widgets.NewParagraph("", look.Small),
+		tuned: widgets.NewNotice(look.Small, look.AccentWash), tips: widgets.NewBullets(look.Small), about: widgets.NewParagraph("", look.Small), turnHeading: widgets.NewParagraph("", look.Small),
 	}
 	o.turn = widgets.Column(6, o.turnHeading, o.timeline, o.player.View)
 	o.advice = widgets.Section("What would help", o.tips)
-	o.all = widgets.Column(sectionGap, o.figures, o.own.view, o.warnings, widgets.Column(6, o.memory, o.placement), o.turn, o.advice, widgets.Section("About the model", o.about))
+	o.all = widgets.Column(sectionGap, o.figures, o.own.view, o.warnings, o.tuned, widgets.Column(6, o.memory, o.placement), o.turn, o.advice, widgets.Section("About the model", o.about))
 	return o
 }
 
@@ -48,6 +49,9 @@ func (o *overview) show(result *state.Result) {
 		warnings = slices.Concat([]string{report.Reason(&x.Summary, x.Workload)}, warnings)
 	}
 	o.warnings.Set(warnings...)
+	if o.tuned.Set(); len(x.Gains) > 0 {
+		o.tuned.Set("Tuned for this work. " + strings.Join(report.Tuned(x), " "))
+	}
 	o.memory.Set(widgets.MemoryBars(x)...)
 	o.placement.Set(report.Placement(x) + largestContext(x))
 	tips := report.Tips(result.Detail, x)

@@ -97,18 +97,18 @@ func (f *Find) search() {
 	request.By = string(f.plot.by)
 	var result *shop.Result
 	var list prices.List
-	f.task.Start(f.state, func(context.Context) error {
+	f.task.Start(f.state, func(ctx context.Context) error {
 		wish, err := request.WishFor(home, model)
 		if err != nil {
 			return err
 		}
 		list, err = book.List()
-		result = shop.Search(wish, list)
+		result = shop.Search(ctx, wish, list)
 		return err
 	}, func(err error) {
 		f.problem.Set(widgets.Sentence(err))
 		if result != nil {
-			f.sentence.show(result, list.Rest())
+			f.sentence.show(result, list.Rest(result.Wish.Desktop))
 			f.show(result)
 		}
 		widgets.Relayout(f.view)
@@ -127,7 +127,7 @@ func (f *Find) show(r *shop.Result) {
 	case len(r.Options) == 0 && shelf < missing:
 		f.shelves.Mark(missing)
 	case len(r.Options) > 0 && !hadOptions && shelf == missing:
-		f.shelves.Mark(qualifying)
+		f.shelves.Mark(bestBuys)
 	}
 	f.choose(f.chosen)
 }

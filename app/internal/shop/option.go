@@ -37,7 +37,7 @@ func newOptionDetail(st *state.State) *optionDetail {
 func (d *optionDetail) show(r *shop.Result, o shop.Option) {
 	x, t := o.Estimate, o.Estimate.Timing
 	d.shown = o.Name
-	d.name.Set(text.Printable(o.Name))
+	d.name.Set(text.Printable(o.Title()))
 	if d.relax.Set(); r.Wish.Relax(o) != "" {
 		d.relax.Set("For this one, " + r.Wish.Relax(o) + ".")
 	}
@@ -46,14 +46,14 @@ func (d *optionDetail) show(r *shop.Result, o shop.Option) {
 		widgets.Fact{Name: "tok/s", Value: report.Speed(t.Decode.Value), Bounds: report.SpeedBounds(t.Decode), Meaning: report.Explain("tok/s")},
 		widgets.Fact{Name: "TTFT", Value: report.Time(t.TTFT.Value), Bounds: report.TimeBounds(t.TTFT), Meaning: report.Explain("TTFT")},
 		widgets.Fact{Name: "Prefill tok/s", Value: report.Speed(t.Prefill.Value), Bounds: report.SpeedBounds(t.Prefill), Meaning: report.Explain("Prefill")},
-		widgets.Fact{Name: "Power", Value: o.Power.String(), Bounds: "rated", Meaning: "The most that it is rated to draw: " + o.Power.Basis() + "."},
+		powerFact(o.Power),
 	)
 	placement := report.Placement(x)
 	if x.ThinkingTokens > 0 {
 		placement += " It thinks first, so the answer starts after " + report.Time(t.FirstWord.Value) + "."
 	}
 	d.placement.Set(placement)
-	d.caution.Set(o.Cautions()...)
+	d.caution.Set(append(shop.Sentences(o.Catches()), x.Warnings...)...)
 	tips := report.Tips(o.Estimator, x)
 	d.tips.Set(tips...)
 	widgets.ShowIf(d.advice, len(tips) > 0)

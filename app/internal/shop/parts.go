@@ -1,5 +1,5 @@
-// Package shop holds the buyer's two views: hardware for a model, and upgrades
-// of a machine.
+// Package shop holds the buyer's views: builds for a budget, hardware for a model,
+// and upgrades of a machine.
 package shop
 
 import (
@@ -10,7 +10,9 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
+	"tokcast/catalog"
 	"tokcast/estimator"
+	"tokcast/internal/feature/shop"
 	"tokcast/internal/forecast/report"
 	"tokcast/internal/forecast/settings"
 )
@@ -103,4 +105,29 @@ func screen(controls, list, detail fyne.CanvasObject) *fyne.Container {
 		room = size
 		widgets.Put(page.View, widgets.Box{W: size.Width, H: size.Height})
 	}, page.View)
+}
+
+// conditionChoice keeps a search to new or to used hardware.
+type conditionChoice struct {
+	*widgets.Dropdown
+	chosen catalog.Condition
+}
+
+func newConditionChoice(changed func()) *conditionChoice {
+	c := &conditionChoice{}
+	c.Dropdown = widgets.NewDropdown([]string{"new or used", "new only", "used only"}, func(i int) {
+		c.chosen = []catalog.Condition{"", catalog.New, catalog.Used}[i]
+		changed()
+	})
+	c.Mark(c.Options[0])
+	return c
+}
+
+// buyersRequest takes the work from the shared settings, but nothing that suits only the machine or the file that they are for.
+func buyersRequest(shared *state.Result) shop.Request {
+	r := shop.Request{Settings: shared.Settings}
+	state.UseMachine(&r.Settings, "")
+	r.Quant, r.Threads, r.GPULayers, r.CPUMoE, r.FileSize, r.Backend, r.SplitMode = "", "", "", "", "", "", ""
+	r.Workload = shared.Estimator.Workload().Name
+	return r
 }

@@ -13,7 +13,6 @@ import (
 	"tokcast/internal/base/text"
 	"tokcast/internal/feature/shop"
 	"tokcast/internal/forecast/report"
-	"tokcast/internal/machine/prices"
 )
 
 var measures = []shop.Measure{shop.Generation, shop.EndToEnd}
@@ -37,7 +36,7 @@ func newPricePlot(measureChanged func(), choose func(name string)) *pricePlot {
 		p.by = measures[i]
 		measureChanged()
 	})
-	p.scatter = widgets.NewScatter(func(usd float64) string { return prices.Dollars(catalog.Dollars(usd)) }, report.Tick)
+	p.scatter = widgets.NewScatter(dollarTick, report.Tick)
 	p.scatter.Legend, p.scatter.OnSelected, p.scatter.Height = [3]string{"Falls short", "Does it", "Best buy"}, choose, 170
 	p.view = widgets.Column(look.Tight, widgets.Row(look.Gap, widgets.Item{Object: p.title, Width: 150, Grows: true}, widgets.Item{Object: p.measure}), p.scatter)
 	return p

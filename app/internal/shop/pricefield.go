@@ -1,6 +1,8 @@
 package shop
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 
 	"tokcast/app/internal/look"
@@ -91,12 +93,9 @@ func newPriceRow(st *state.State) *priceRow {
 	return r
 }
 
-// showPrice offers the term that is missing, or else the first.
-func (r *priceRow) showPrice(price prices.Price) {
-	line := price.Lines[0]
-	if last := price.Lines[len(price.Lines)-1]; line.Each.Known() && !last.Each.Known() {
-		line = last
-	}
+// showField offers the first term that is missing, or else the first.
+func (r *priceRow) showField(price prices.Price) {
+	line := price.Lines[max(slices.IndexFunc(price.Lines, func(l prices.Line[catalog.Dollars]) bool { return !l.Each.Known() }), 0)]
 	r.show(line)
 	what := map[prices.Kind]string{prices.OfCard: "one card", prices.OfMachine: "this computer"}[line.Item.Kind]
 	if what == "" {
@@ -105,6 +104,11 @@ func (r *priceRow) showPrice(price prices.Price) {
 	if r.label.Set("Type your price for " + what + ", and press Enter."); line.Each.Origin == catalog.Typed {
 		r.label.Set("Your price for " + what + ". Clear it to forget it.")
 	}
+}
+
+// showPrice says what the price is made of, too.
+func (r *priceRow) showPrice(price prices.Price) {
+	r.showField(price)
 	r.basis.Set("The price is " + price.Basis() + ".")
 	if price.Total().Known() {
 		r.basis.Set(price.String() + ": " + price.Basis() + ".")

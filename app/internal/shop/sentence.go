@@ -20,7 +20,7 @@ import (
 	"tokcast/internal/machine/prices"
 )
 
-var ramChoices = []string{"16 GiB", "32 GiB", "64 GiB", "96 GiB", "128 GiB", "192 GiB"}
+var ramChoices = []string{"the RAM it needs", "16 GiB", "32 GiB", "64 GiB", "96 GiB", "128 GiB", "192 GiB"}
 
 // sentence is the wish, as a sentence of controls.
 type sentence struct {
@@ -31,16 +31,20 @@ type sentence struct {
 	quants, ram         *widgets.Dropdown
 	work                work
 	speed, wait, budget *widgets.Entry
+	condition           *conditionChoice
 	rest                *priceField
 	restOrigin          *widgets.Paragraph
 
 	model *catalog.Model
 	// quant and ramSize are empty for the default.
 	quant, ramSize string
+	// typedRAM says that the last request named a size.
+	typedRAM bool
 }
 
 func newSentence(st *state.State, changed func()) *sentence {
 	s := &sentence{state: st, work: newWork(st), rest: newPriceField(st), restOrigin: widgets.NewParagraph("", look.Caption)}
+	s.condition = newConditionChoice(changed)
 	typed := func(string) { changed() }
 	s.speed, s.wait, s.budget = widgets.NewEntry("", typed), widgets.NewEntry("", typed), widgets.NewEntry("any price", typed)
 	s.finder = widgets.NewModelFinder()
@@ -61,7 +65,9 @@ func newSentence(st *state.State, changed func()) *sentence {
 	})
 	s.quants.Hint = "The file, which is the same on every machine. " + report.Explain("Quantization")
 	s.ram = widgets.NewDropdown(ramChoices, func(i int) {
-		s.ramSize = ramChoices[i]
+		if s.ramSize = ramChoices[i]; i == 0 {
+			s.ramSize = ""
+		}
 		changed()
 	})
 	s.ram.Hint = "The RAM holds whatever does not fit on the cards, such as a large model's experts."
@@ -75,7 +81,7 @@ func newSentence(st *state.State, changed func()) *sentence {
 				word("s, for up to"),
 				{Object: s.budget, Width: 88},
 			})...),
-		widgets.Row(6, word("Cards go into a desktop with"), widgets.Item{Object: s.ram}, word("of DDR5, which adds"), s.rest.field(),
+		widgets.Row(6, word("I would buy"), widgets.Item{Object: s.condition.Dropdown}, word("and put cards into a desktop with"), widgets.Item{Object: s.ram}, word("for"), s.rest.field(),
 			widgets.Item{Object: s.restOrigin, Width: 200, Grows: true}),
 		s.rest.problem,
 	)
@@ -92,37 +98,31 @@ func (s *sentence) setModel(model *catalog.Model) {
 	s.models.Set(widgets.Shorten(text.Printable(model.Name), look.Body, 220), nil)
 }
 
-// request takes the work from the shared settings, but nothing that suits only
-// the machine that they are for.
 func (s *sentence) request(result *state.Result) shop.Request {
-	r := shop.Request{Settings: result.Settings, Model: s.model.ID, MinTPS: s.speed.Text, MaxTTFT: strings.TrimSpace(s.wait.Text), Budget: s.budget.Text}
-	state.UseMachine(&r.Settings, "")
-	r.Threads, r.GPULayers, r.CPUMoE, r.FileSize = "", "", "", ""
-	r.Quant, r.RAM, r.Workload = s.quant, s.ramSize, result.Estimator.Workload().Name
+	r := buyersRequest(result)
+	r.Model, r.MinTPS, r.MaxTTFT, r.Budget, r.Condition = s.model.ID, s.speed.Text, strings.TrimSpace(s.wait.Text), s.budget.Text, string(s.condition.chosen)
+	r.Quant, r.RAM = s.quant, s.ramSize
 	// Cards go into the typical desktop, so what was typed of that desktop holds here too.
 	if own := result.Settings; settings.SameName(own.Machine, "typical") && prices.Desktop(result.Estimator.Machine()) {
 		r.CPU, r.RAM, r.RAMType, r.RAMBus, r.RAMBandwidth = own.CPU, cmp.Or(r.RAM, own.RAM), own.RAMType, own.RAMBus, own.RAMBandwidth
 	}
+	s.typedRAM = r.RAM != ""
 	return r
 }
 
 func (s *sentence) show(r *shop.Result, rest prices.Line[catalog.Dollars]) {
 	w := &r.Wish
 	s.quants.Mark(w.Quant.Name)
-	s.ram.Mark(report.Capacity(w.Desktop.RAM.Size.Value))
+	if s.ram.Mark(ramChoices[0]); s.typedRAM {
+		s.ram.Mark(report.Capacity(w.Desktop.RAM.Size.Value))
+	}
 	s.speed.SetPlaceHolder(fmt.Sprint(w.MinSpeed))
 	if s.wait.SetPlaceHolder("any"); w.MaxTTFT > 0 {
 		s.wait.SetPlaceHolder(fmt.Sprint(w.MaxTTFT))
 	}
 	s.rest.show(rest)
-	switch {
-	case !r.Rest.Total().Known():
-		s.restOrigin.Set("and the RAM beyond 64 GiB, which has no price yet: choose a card under No price, and type it.")
-	case len(r.Rest.Lines) > 1:
-		s.restOrigin.Set("and the RAM beyond 64 GiB: " + r.Rest.String() + " in all.")
-	case rest.Each.Origin == catalog.Typed:
-		s.restOrigin.Set("Your figure. Clear it for the assumed one.")
-	default:
-		s.restOrigin.Set("An assumption. Type your own, or 0 if you have such a computer.")
+	if s.restOrigin.Set("Your price, with up to 64 GiB of RAM. Clear it for the assumed one."); rest.Each.Origin != catalog.Typed {
+		s.rest.entry.SetPlaceHolder("assumed")
+		s.restOrigin.Set("Type your price for one with up to 64 GiB, or 0 if you have it.")
 	}
 }

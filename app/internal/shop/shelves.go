@@ -3,6 +3,7 @@ package shop
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/widgets"
@@ -14,16 +15,16 @@ import (
 
 // The shelves that the list can show.
 const (
-	qualifying = iota
-	bestBuys
+	bestBuys = iota
+	qualifying
 	missing
 	unpriced
 )
 
 var optionColumns = []widgets.TableColumn{
 	{Title: "Hardware", Width: 230},
-	{Title: "Price", Meaning: "For a working computer: a card's price includes the rest of one.", Width: 70, Figures: true},
-	{Title: "Priced", Meaning: shop.OldPrices, Width: 96, Spare: 2},
+	{Title: "Price", Meaning: "For a working computer: a card's price includes its RAM and the rest of one.", Width: 70, Figures: true},
+	{Title: "Priced", Meaning: shop.AboutPrices, Width: 140, Spare: 2},
 	{Title: "Fit", Meaning: report.Explain("Fit"), Width: 72, Spare: 1},
 	{Title: "tok/s", Meaning: report.Explain("tok/s"), Width: 48, Figures: true},
 	{Title: "TTFT", Meaning: report.Explain("TTFT"), Width: 62, Figures: true},
@@ -33,10 +34,10 @@ var optionColumns = []widgets.TableColumn{
 func (f *Find) shelfTitles() []widgets.Segment {
 	title := func(text string, index int) string { return fmt.Sprintf("%s (%d)", text, len(f.shelf(index))) }
 	return []widgets.Segment{
+		{Text: title("Best buys", bestBuys), Hint: "Each is a clear step up, and nothing cheaper is as fast, by the measure chosen above the plot."},
 		{Text: title("Does it", qualifying), Hint: "Everything that meets your wish, the cheapest first."},
-		{Text: title("Best buys", bestBuys), Hint: "Nothing cheaper is as fast, by the measure chosen above the plot."},
 		{Text: title("Falls short", missing), Hint: "It runs the model, but is too slow or costs too much. The nearest come first."},
-		{Text: title("No price", unpriced), Hint: "Fast enough, but the catalog has no price. Type one to rank it."},
+		{Text: title("No price", unpriced), Hint: "Fast enough, but it has no current price. Type one to rank it."},
 	}
 }
 
@@ -131,7 +132,7 @@ func (f *Find) cells(row int) []widgets.Cell {
 	case slices.ContainsFunc(f.result.Nearest, func(c shop.Compromise) bool { return c.Estimate == x }):
 		name.Tag = "nearest"
 	}
-	if o.Kind == shop.Saved || o.Kind == shop.NoCard {
+	if name.Note = o.RAM(); o.Kind == shop.Saved {
 		name.Note = string(o.Kind)
 	}
 	limited := func(text string, met bool) widgets.Cell {
@@ -142,7 +143,7 @@ func (f *Find) cells(row int) []widgets.Cell {
 	}
 	return []widgets.Cell{
 		name, limited(o.Price.String(), w.Affords(o)),
-		{Text: shop.Dated(o.Price), Color: look.Muted},
+		{Text: shop.Dated(o.Price, time.Now()), Color: look.Muted},
 		widgets.FitCell(x.Fit),
 		limited(report.Speed(x.Decode), w.WritesFast(o)), limited(report.Time(x.TTFT), w.StartsSoon(o)),
 		{Text: report.Time(x.Timing.Total.Value)},

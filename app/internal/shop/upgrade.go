@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"fyne.io/fyne/v2"
 
@@ -26,6 +27,7 @@ type Upgrade struct {
 	view                   *fyne.Container
 	machine                *controls.MachinePicker
 	work                   work
+	condition              *conditionChoice
 	card                   *widgets.Entry
 	limits, problem, empty *widgets.Paragraph
 	heading, label         *widgets.Paragraph
@@ -43,7 +45,7 @@ var upgradeColumns = []widgets.TableColumn{
 	{Title: "Buy", Width: 220},
 	{Title: "Change", Meaning: "A card either replaces those that you have, or is added beside them.", Width: 96},
 	{Title: "Cost", Meaning: "Of the new parts alone.", Width: 70, Figures: true},
-	{Title: "Priced", Meaning: shop.OldPrices, Width: 96, Spare: 1},
+	{Title: "Priced", Meaning: shop.AboutPrices, Width: 120, Spare: 1},
 	{Title: "tok/s", Meaning: "The change in tok/s. " + shop.GainMeans, Width: 58, Figures: true},
 	{Title: "Prefill", Meaning: "The change in prefill. " + shop.GainMeans, Width: 58, Figures: true, Spare: 2},
 	{Title: "Unlocks", Meaning: shop.UnlockedMeans, Width: 84, Figures: true},
@@ -56,6 +58,7 @@ func NewUpgrade(st *state.State) *Upgrade {
 		limits: widgets.NewNotice(look.Small, look.CautionWash), problem: widgets.NewProblem(), heading: widgets.NewParagraph("", look.Heading),
 		empty: widgets.NewParagraph("Trying upgrades…", look.Body.In(look.Muted)), label: widgets.NewParagraph("", look.Caption),
 	}
+	u.condition = newConditionChoice(u.advise)
 	u.card = widgets.NewEntry("Try any card: type 3090, then Enter", nil)
 	u.card.OnSubmitted = u.tryCard
 	u.table = widgets.NewScrollingTable(upgradeColumns, u.cells)
@@ -66,7 +69,7 @@ func NewUpgrade(st *state.State) *Upgrade {
 	u.detail.price.entry.OnFocused = func() { u.chosen = pickOf(u.detail.upgrade) }
 	u.view = screen(
 		widgets.Column(6, widgets.Row(6, slices.Concat([]widgets.Item{word("Upgrade"), {Object: u.machine.View, Width: 520, Grows: true}}, u.work.items(""))...), u.problem, u.limits),
-		listPanel(widgets.Row(look.Gap, widgets.Item{Object: u.heading, Width: 150, Grows: true}, widgets.Item{Object: u.card, Width: 250}), u.table.View, u.empty, u.label),
+		listPanel(widgets.Row(look.Gap, widgets.Item{Object: u.heading, Width: 120, Grows: true}, widgets.Item{Object: u.condition.Dropdown}, widgets.Item{Object: u.card, Width: 250}), u.table.View, u.empty, u.label),
 		u.detail.view,
 	)
 	u.Follow(st, u.advise, u.task.Abandon)
@@ -109,9 +112,11 @@ func (u *Upgrade) advise() {
 	u.heading.Set("Trying upgrades…")
 	widgets.Relayout(u.view)
 	models, wanted, book := u.state.Models().Models(), u.wanted, prices.Open(u.state.Store)
+	condition := u.condition.chosen
 	var advice *shop.Advice
 	u.task.Start(u.state, func(ctx context.Context) error {
 		list, err := book.List()
+		list.Condition = condition
 		advice = shop.Advise(ctx, shared.Estimator, models, list, wanted...)
 		return err
 	}, func(err error) {
@@ -131,7 +136,7 @@ func (u *Upgrade) list() {
 	u.table.ScrollTo(row)
 	u.empty.Set()
 	if widgets.ShowIf(u.detail.view, row >= 0); row < 0 {
-		u.empty.Set("This machine takes no upgrade that would help. Find hardware lists whole computers.")
+		u.empty.Set("This machine takes no upgrade that would help. What to buy lists whole computers.")
 	} else {
 		u.detail.show(u.rows[row])
 	}
@@ -146,10 +151,10 @@ func (u *Upgrade) cells(row int) []widgets.Cell {
 		cost.Color = look.Muted
 	}
 	return []widgets.Cell{
-		{Text: text.Printable(up.Name)},
+		{Text: text.Printable(up.Name), Note: shop.Briefs(up.Catches)},
 		{Text: string(up.Change), Color: look.Muted},
 		cost,
-		{Text: shop.Dated(up.Cost), Color: look.Muted},
+		{Text: shop.Dated(up.Cost, time.Now()), Color: look.Muted},
 		factorCell(up.Decode), factorCell(up.Prefill),
 		{Text: strconv.Itoa(len(up.Unlocked)), Share: float64(len(up.Unlocked)) / float64(max(len(most.Unlocked), 1))},
 	}

@@ -5,6 +5,7 @@ package state
 
 import (
 	"cmp"
+	"context"
 	"sync/atomic"
 
 	"tokcast/catalog"

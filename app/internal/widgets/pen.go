@@ -155,3 +155,11 @@ func (p *Pen) Term(name, meaning string, style look.Text, x, y float32) float32 
 	}
 	return width
 }
+
+// Badge draws a character on a disc, about a centre.
+func (p *Pen) Badge(text string, x, y float32) {
+	const radius = 8
+	style := look.Small.Bold().In(look.OnAccent)
+	p.Frame(Box{x - radius, y - radius, 2 * radius, 2 * radius}, look.Accent, look.Surface, 1, radius)
+	p.Text(text, style, x-style.Width(text)/2, y-style.Line()/2)
+}

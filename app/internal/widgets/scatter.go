@@ -24,6 +24,8 @@ type Dot struct {
 	Rank Rank
 	// Name tells it from the others, and Hint is its tooltip.
 	Name, Hint string
+	// Badge, where it is set, is a character that marks it.
+	Badge string
 }
 
 // Scatter plots dots, on a logarithmic x axis and a linear y axis.
@@ -97,6 +99,11 @@ func (c *Scatter) Draw(p *Pen, width float32) float32 {
 		}
 		legend = append([]Part{{Name: c.Legend[rank], Color: dotColors[rank], Amount: drawn}}, legend...)
 	}
+	for _, d := range c.Dots {
+		if d.Badge != "" {
+			p.Badge(d.Badge, f.x(d.X), f.y(d.Y))
+		}
+	}
 	c.drawSelected(p, &f)
 	return drawLegend(p, legend, c.Height+look.Tight, width)
 }
@@ -117,7 +124,7 @@ func (c *Scatter) drawSteps(p *Pen, f *frame) {
 }
 
 func (c *Scatter) drawSelected(p *Pen, f *frame) {
-	const ring = 8
+	const ring = 10
 	for _, d := range c.Dots {
 		if d.Name == c.Selected {
 			p.Frame(Box{f.x(d.X) - ring, f.y(d.Y) - ring, 2 * ring, 2 * ring}, "", look.Ink, 1.5, ring)

@@ -10,7 +10,7 @@ import (
 )
 
 // coverage is the share of the held-out results that a range should hold.
-const coverage = 0.77
+const coverage = 0.76
 
 // leastSpread keeps every doubt in play, even one that the data hardly shows: an
 // assumed figure or a split must always widen a range.

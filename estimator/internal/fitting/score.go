@@ -14,7 +14,7 @@ import (
 // tokens or more in the context.
 var Groups = []string{
 	"all", "everyday", "everyday-cpu", "everyday-igpu", "everyday-apple", "everyday-laptop", "everyday-offload", "everyday-lowbit",
-	"fast", "gpu-dense", "gpu-moe", "deep", "cpu", "offload", "batched", "ollama", "mlx",
+	"fast", "gpu-dense", "gpu-moe", "deep", "cpu", "offload", "batched", "ollama", "mlx", "split",
 }
 
 // Select keeps the results of one test and group.
@@ -26,7 +26,8 @@ func Select(results []Result, prefill bool, group string) []Result {
 
 func (s *Sample) isIn(group string) bool {
 	everyday := strings.HasPrefix(s.Group, "everyday")
-	return map[string]bool{"all": true, "everyday": everyday, "fast": !everyday, "deep": !everyday && s.Depth >= 8192}[group] || group == s.Group
+	fast := !everyday && s.Group != "split"
+	return map[string]bool{"all": true, "everyday": everyday, "fast": fast, "deep": fast && s.Depth >= 8192}[group] || group == s.Group
 }
 
 // Score sums up results, in percent.

@@ -13,7 +13,7 @@ var groupTitles = map[string]string{
 	"all": "All", "everyday": "**Everyday machines**", "everyday-cpu": "CPUs", "everyday-igpu": "Integrated graphics", "everyday-apple": "Macs",
 	"everyday-laptop": "Laptop GPUs", "everyday-offload": "Small cards with RAM", "everyday-lowbit": "Low-bit files",
 	"fast": "**Fast machines**", "gpu-dense": "Dense, on GPUs", "gpu-moe": "MoE, on GPUs", "deep": "8K or more in the context", "cpu": "CPU alone",
-	"offload": "Partly in RAM", "batched": "Batches", "ollama": "Ollama", "mlx": "MLX",
+	"offload": "Partly in RAM", "batched": "Batches", "ollama": "Ollama", "mlx": "MLX", "split": "**Tensor and layer splits**",
 }
 
 // toolVersions names the releases whose formulas made the other tools' predictions.

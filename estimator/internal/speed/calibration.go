@@ -134,7 +134,7 @@ func (c *Correction) solve(all []Observation) []float64 {
 	}
 	var shared mat.SymDense
 	shared.SymOuterK(1, c.slopes)
-	guesses := guessesFor(doubt)
+	guesses := guessesFor(doubt, slices.ContainsFunc(all, func(o Observation) bool { return o.Subject != all[0].Subject }))
 	logWeights, pulls := make([]float64, len(guesses)), make([]mat.VecDense, len(guesses))
 	for i, g := range guesses {
 		factors := covariance(all, &shared, g)
@@ -161,19 +161,28 @@ func (c *Correction) solve(all []Observation) []float64 {
 type guess struct{ scale, quirks, logPrior float64 }
 
 // guessesFor expects a computer to lie further from its class the more its forecasts are in doubt.
-// Now and then it is the model that is forecast badly, which says nothing of the computer.
-func guessesFor(doubt float64) (all []guess) {
+// Now and then it is the model that is forecast badly, which says nothing of the computer. Only
+// several models can tell that from a stray computer, such as one whose card has a power limit.
+func guessesFor(doubt float64, severalModels bool) (all []guess) {
 	const usualDoubt, usualScale, power, spread, oddModels, odd = 0.15, 0.15, 2, 0.4, 0.5, 5
-	for scale := 0.075; scale < 5; scale *= 2 {
+	strays := 0.0
+	if severalModels {
+		strays = 0.3
+	}
+	scales := []float64{0.075, 0.15, 0.3, 0.6, 1.2, 2.4, 4.8}
+	usual := make([]float64, len(scales))
+	for i, scale := range scales {
 		off := math.Log(scale/usualScale/math.Pow(doubt/usualDoubt, power)) / spread
-		logPrior := -3 * math.Log1p(off*off/5) // Student's t
+		usual[i] = math.Pow(1+off*off/5, -3) // Student's t
+	}
+	for i, scale := range scales {
+		logPrior := math.Log((1-strays)*usual[i]/floats.Sum(usual) + strays/float64(len(scales)))
 		all = append(all, guess{scale, 1, logPrior + math.Log(1-oddModels)}, guess{scale, odd, logPrior + math.Log(oddModels)})
 	}
 	return all
 }
 
 func (g guess) quirkOf(o *Observation) float64 { return cmp.Or(o.Quirk, g.quirks*o.usual(usualQuirk)) }
-
 
 func covariance(all []Observation, shared *mat.SymDense, g guess) *mat.Cholesky {
 	sum := mat.NewSymDense(len(all), nil)

@@ -16,6 +16,9 @@ func (r *Run) decode(cost *Cost, attention *AttentionWork, batch int) {
 	for _, stage := range r.GPUs {
 		r.decodeOn(cost, stage.Device, r.gpuPortion(stage.Share), attention, float64(batch))
 	}
+	if r.Tensor {
+		r.shareAmongCards(cost, float64(batch))
+	}
 	c := &r.lead().Coefficients
 	cost.Fixed += c[TokenTime] + c[SequenceTime]*float64(batch-1)
 	if len(r.GPUs) > 0 {

@@ -108,6 +108,7 @@ func (r *Run) Features(batch int) (features []Scope) {
 	add(r.quantizedCache(), "quantized-cache")
 	add(len(r.GPUs) > 0 && r.usesHost(), "offload")
 	add(batch > 1, "batch")
+	add(r.Tensor, "tensor")
 	return features
 }
 

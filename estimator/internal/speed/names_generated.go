@@ -55,23 +55,25 @@ func _() {
 	_ = x[SoftmaxOps-44]
 	_ = x[ScorePasses-45]
 	_ = x[PipelineStall-46]
-	_ = x[LinkTime-47]
-	_ = x[HopTokenTime-48]
-	_ = x[EfficiencyCore-49]
-	_ = x[ThreadWait-50]
-	_ = x[CoreReadTime-51]
-	_ = x[CoreThrottle-52]
-	_ = x[ThreadExcess-53]
-	_ = x[GuessedRAM-54]
-	_ = x[TokenPace-55]
-	_ = x[TokenThrottle-56]
-	_ = x[PromptThrottle-57]
-	_ = x[TermCount-58]
+	_ = x[ReduceTime-47]
+	_ = x[ReduceByteTime-48]
+	_ = x[LinkTime-49]
+	_ = x[HopTokenTime-50]
+	_ = x[EfficiencyCore-51]
+	_ = x[ThreadWait-52]
+	_ = x[CoreReadTime-53]
+	_ = x[CoreThrottle-54]
+	_ = x[ThreadExcess-55]
+	_ = x[GuessedRAM-56]
+	_ = x[TokenPace-57]
+	_ = x[TokenThrottle-58]
+	_ = x[PromptThrottle-59]
+	_ = x[TermCount-60]
 }
 
-const _Term_name = "ReadWasteExpertWasteUnpackUnpackFloatUnpackBFloatUnpackByteUnpackFP4UnpackTableUnpackKQuantUnpackLowKQuantUnpackCodebookTokenTimeLaunchTimeSmallStepTimeScanLayerTimeStateLayerTimeStatePassesMixerTimeRoutingTimeHopTimeCrossingTimeAttendOpsAttendPlainOpsIndexPassesSequenceTimeVectorTokenOpsTileTokenOpsMatrixOpsShaderOpsMultiplyFloatMultiplyBFloatMultiplyByteMultiplyKQuantMultiplyWideKQuantMultiplyLowKQuantMultiplyCodebookTileTokensExpertOpsExpertTileTokensActivationPassesStateOpsScanOpsBatchLaunchTimeProductOpsSoftmaxOpsScorePassesPipelineStallLinkTimeHopTokenTimeEfficiencyCoreThreadWaitCoreReadTimeCoreThrottleThreadExcessGuessedRAMTokenPaceTokenThrottlePromptThrottleTermCount"
+const _Term_name = "ReadWasteExpertWasteUnpackUnpackFloatUnpackBFloatUnpackByteUnpackFP4UnpackTableUnpackKQuantUnpackLowKQuantUnpackCodebookTokenTimeLaunchTimeSmallStepTimeScanLayerTimeStateLayerTimeStatePassesMixerTimeRoutingTimeHopTimeCrossingTimeAttendOpsAttendPlainOpsIndexPassesSequenceTimeVectorTokenOpsTileTokenOpsMatrixOpsShaderOpsMultiplyFloatMultiplyBFloatMultiplyByteMultiplyKQuantMultiplyWideKQuantMultiplyLowKQuantMultiplyCodebookTileTokensExpertOpsExpertTileTokensActivationPassesStateOpsScanOpsBatchLaunchTimeProductOpsSoftmaxOpsScorePassesPipelineStallReduceTimeReduceByteTimeLinkTimeHopTokenTimeEfficiencyCoreThreadWaitCoreReadTimeCoreThrottleThreadExcessGuessedRAMTokenPaceTokenThrottlePromptThrottleTermCount"
 
-var _Term_index = [...]uint16{0, 9, 20, 26, 37, 49, 59, 68, 79, 91, 106, 120, 129, 139, 152, 165, 179, 190, 199, 210, 217, 229, 238, 252, 263, 275, 289, 301, 310, 319, 332, 346, 358, 372, 390, 407, 423, 433, 442, 458, 474, 482, 489, 504, 514, 524, 535, 548, 556, 568, 582, 592, 604, 616, 628, 638, 647, 660, 674, 683}
+var _Term_index = [...]uint16{0, 9, 20, 26, 37, 49, 59, 68, 79, 91, 106, 120, 129, 139, 152, 165, 179, 190, 199, 210, 217, 229, 238, 252, 263, 275, 289, 301, 310, 319, 332, 346, 358, 372, 390, 407, 423, 433, 442, 458, 474, 482, 489, 504, 514, 524, 535, 548, 558, 572, 580, 592, 606, 616, 628, 640, 652, 662, 671, 684, 698, 707}
 
 func (i Term) String() string {
 	idx := int(i) - 0

@@ -29,6 +29,11 @@ func (r *Run) prefill(attention *AttentionWork, tokens int) (cost Cost) {
 	for _, stage := range r.GPUs {
 		r.prefillOn(&batch, stage.Device, attention, each, stage.Share)
 	}
+	if r.Tensor {
+		r.shareAmongCards(&batch, each)
+		cost.add(&batch, batches)
+		return cost
+	}
 	lead := r.lead()
 	if r.usesHost() {
 		batch.Transfer += r.streamTo(lead, attention, each)

@@ -18,6 +18,8 @@ type Run struct {
 	// Cards counts them all.
 	GPUs  []Stage
 	Cards int
+	// Tensor says that like cards share every layer, and work at once.
+	Tensor bool
 	// The shares that stay in RAM: of the layers with their caches, of the routed
 	// experts, and of the output table.
 	HostLayers, HostExperts, HostOutput float64

@@ -71,9 +71,11 @@ const (
 
 	// Prefill: between devices.
 
-	PipelineStall // the odds that cards wait for each other
-	LinkTime      // time to cross PCIe, over the ideal
-	HopTokenTime  // seconds for a token to reach the next card
+	PipelineStall  // the odds that cards wait for each other
+	ReduceTime     // seconds for each further card, whenever a tensor split sums its parts
+	ReduceByteTime // and for each byte of a sum, beside its time on the link
+	LinkTime       // time to cross PCIe, over the ideal
+	HopTokenTime   // seconds for a token to reach the next card
 
 	// The device.
 

@@ -80,7 +80,9 @@ type Weights struct {
 
 // Graph counts what a token passes through, whatever the quantization.
 type Graph struct {
-	ExpertLayers float64
+	// Layers counts the passes through any layer, and Width the values between two.
+	Layers, Width float64
+	ExpertLayers  float64
 	// ScanLayers are the recurrent layers that are Mamba's, and ScanState their part of State.
 	ScanLayers, ScanState float64
 	// StateLayers are the other layers with a large recurrent state.

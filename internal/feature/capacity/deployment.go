@@ -41,6 +41,12 @@ func Deploy(e *estimator.Estimator, x *estimator.Estimate, slots int) (*Deployme
 	if err := cmp.Or(within("slots", max(slots, x.Options.Parallel), 1, MaxSlots), canServe(x)); err != nil {
 		return nil, err
 	}
+	if len(x.Gains) > 0 || x.Options.Speculate != estimator.NoSpeculation {
+		var err error
+		if x, err = withSlots(e, x, x.Options.Parallel); err != nil {
+			return nil, err
+		}
+	}
 	if slots == 0 && x.Options.Parallel > 1 {
 		slots = x.Options.Parallel
 	}
@@ -74,6 +80,8 @@ func canServe(x *estimator.Estimate) error {
 func withSlots(e *estimator.Estimator, x *estimator.Estimate, slots int) (*estimator.Estimate, error) {
 	w, o := x.Workload, e.Options()
 	w.Context, w.FixedContext, o.Parallel = x.Context/x.Options.Parallel*slots, true, slots
+	// The simulation models no speculation, and a server keeps one set of settings for any number of slots.
+	o.Tune, o.Speculate, o.CacheType, o.SplitMode = false, estimator.NoSpeculation, x.Options.CacheType, x.Options.SplitMode
 	w.Reasoning = estimator.ThinkAlways
 	if x.ThinkingOff {
 		w.Reasoning = estimator.ThinkNever

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,19 +53,25 @@ func (r *Round) Title() string {
 	return strings.Join(parts, ", ")
 }
 
+// differences is one sentence, or none where all are alike.
+func (a aspect) differences(results []Result) []string {
+	var parts []string
+	for _, group := range a.groups(results) {
+		parts = append(parts, a.of(group[0])+" on "+list(group, "and", name))
+	}
+	if len(parts) < 2 {
+		return nil
+	}
+	return []string{fmt.Sprintf("The %s differs: %s.", a.name, strings.Join(parts, "; "))}
+}
+
 // Differences calls out whatever is not like with like.
 func (r *Round) Differences() (sentences []string) {
 	for _, a := range aspects {
-		groups := a.groups(r.Results)
-		if len(groups) == 1 {
-			continue
-		}
-		var parts []string
-		for _, group := range groups {
-			parts = append(parts, a.of(group[0])+" on "+list(group, "and", name))
-		}
-		sentences = append(sentences, fmt.Sprintf("The %s differs: %s.", a.name, strings.Join(parts, "; ")))
+		sentences = append(sentences, a.differences(r.Results)...)
 	}
+	tuning := aspect{"tuning", func(x Result) string { return cmp.Or(report.Tuning(x.Estimate), "the defaults") }}
+	sentences = append(sentences, tuning.differences(r.Running())...)
 	for _, x := range r.Running() {
 		if x.Timing.Calibrated {
 			sentences = append(sentences, x.On.Name+" is calibrated on its own runs; the others are not.")

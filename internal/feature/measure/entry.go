@@ -160,6 +160,9 @@ func (e *Entry) Notes() (notes []string) {
 	}
 	tellsLoad := e.Program.Runtime.Facts().TellsLoad
 	note(e.Pasted && !e.Program.Bench && t.Prompt > 0 && t.Prefill == 0, "Earlier turns of the chat were cached, so prefill is unknown.")
+	if x := e.Forecast; x != nil {
+		note(s.Speculative && s.Speculate != x.Options.Speculate, "The runtime does not tell how it speculated, so the forecast assumes "+string(x.Options.Speculate)+". --speculate names another method.")
+	}
 	const unsteady = 0.15
 	note(t.Variation > unsteady, "The repeats disagree; other programs may have been busy.")
 	note(live && t.Load == 0 && tellsLoad, "The load time is unknown, since the model was loaded already.")

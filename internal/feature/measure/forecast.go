@@ -25,11 +25,17 @@ func (r *Run) forecast(machine catalog.Machine, calibration *estimator.Calibrati
 	o.Calibration = calibration
 	place := func(split *estimator.Split) (*estimator.Estimate, error) {
 		o.Split = split
-		e, err := estimator.New(machine, r.workload(), o)
-		if err != nil {
-			return nil, err
+		var x *estimator.Estimate
+		for _, o.Speculate = range r.methods() {
+			var e *estimator.Estimator
+			if e, err = estimator.New(machine, r.workload(), o); err != nil {
+				continue
+			}
+			if x, err = e.Estimate(r.Subject.Model, quant); err == nil {
+				break
+			}
 		}
-		return e.Estimate(r.Subject.Model, quant)
+		return x, err
 	}
 	switch s := &r.Setup; {
 	case o.Backend == catalog.CPUOnly || !quant.Format.Runtime().Splits:
@@ -42,6 +48,14 @@ func (r *Run) forecast(machine catalog.Machine, calibration *estimator.Calibrati
 		return place(&estimator.Split{GPULayers: estimator.AllLayers, CPUExperts: s.CPUExperts})
 	}
 	return place(nil)
+}
+
+// methods lists how the run may have speculated, the likeliest first.
+func (r *Run) methods() []estimator.Speculation {
+	if !r.Setup.Speculative {
+		return []estimator.Speculation{estimator.NoSpeculation}
+	}
+	return []estimator.Speculation{cmp.Or(r.Setup.Speculate, estimator.MTP), estimator.DraftModel, estimator.NGram, estimator.NoSpeculation}
 }
 
 func (r *Run) workload() estimator.Workload {
@@ -59,7 +73,7 @@ func (r *Run) options(quant *catalog.Quant) estimator.Options {
 	s := &r.Setup
 	o := estimator.Options{
 		Backend: s.Backend, Threads: s.Threads, CacheType: s.CacheType, NoFlashAttention: s.NoFlashAttention,
-		MicroBatch: s.MicroBatch, FileSize: r.Subject.FileSize,
+		MicroBatch: s.MicroBatch, FileSize: r.Subject.FileSize, DraftMax: s.DraftMax, SplitMode: s.SplitMode,
 	}
 	if s.GPUShare != nil && *s.GPUShare == 0 {
 		o.Backend = catalog.CPUOnly
@@ -94,6 +108,12 @@ func fill(s *runtime.Setup, typed estimator.Options, context int) {
 	s.Context, s.Backend, s.Threads = cmp.Or(s.Context, context), cmp.Or(s.Backend, typed.Backend), cmp.Or(s.Threads, typed.Threads)
 	s.MicroBatch, s.CacheType = cmp.Or(s.MicroBatch, typed.MicroBatch), cmp.Or(s.CacheType, typed.CacheType)
 	s.NoFlashAttention = s.NoFlashAttention || typed.NoFlashAttention
+	if typed.SplitMode == estimator.ByTensor {
+		s.SplitMode = typed.SplitMode
+	}
+	if typed.Speculate != "" && typed.Speculate != estimator.NoSpeculation {
+		s.Speculative, s.Speculate, s.DraftMax = true, cmp.Or(s.Speculate, typed.Speculate), cmp.Or(s.DraftMax, typed.DraftMax)
+	}
 	if typed.Split != nil && s.GPULayers == nil {
 		s.GPULayers, s.CPUExperts = &typed.Split.GPULayers, typed.Split.CPUExperts
 	}

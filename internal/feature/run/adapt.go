@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"slices"
 
 	"tokcast/catalog"
@@ -15,6 +16,9 @@ func Adapt(e *estimator.Estimator, in *runtime.Installation) (*estimator.Estimat
 	machine, facts := e.Machine(), in.Runtime.ID().Facts()
 	adapted, err := e.With(func(o *estimator.Options) {
 		o.Runtime = facts.ID
+		if in.Older(facts.TunesFrom) {
+			o.Speculate, o.SplitMode = cmp.Or(o.Speculate, estimator.NoSpeculation), cmp.Or(o.SplitMode, estimator.ByLayer)
+		}
 		if backend := backendOf(in, &machine); backend != "" && o.Backend == "" {
 			o.Backend = backend
 			notes = append(notes, "This build of "+facts.Title+" lacks the best backend for your graphics, so the forecast is for "+string(backend)+". "+
@@ -45,10 +49,15 @@ func backendOf(in *runtime.Installation, m *catalog.Machine) catalog.Backend {
 // needs settings that only a server's start can give.
 func asItIs(e *estimator.Estimator, x *estimator.Estimate, in *runtime.Installation) (*estimator.Estimator, bool) {
 	needs := func(x *estimator.Estimate) bool { return len(in.Runtime.Plan(runtime.Launch{Estimate: x}).Env) > 0 }
+	if in.Program == "" && len(x.Gains) > 0 && !x.Runtime.Tagged { // whose API takes none of the tuner's settings
+		if untuned, err := e.With(func(o *estimator.Options) { o.Tune = false }); err == nil {
+			return untuned, true
+		}
+	}
 	if in.Program != "" || !needs(x) {
 		return e, false
 	}
-	plain, err := e.With(func(o *estimator.Options) { o.Parallel, o.CacheType, o.NoFlashAttention = 1, "", false })
+	plain, err := e.With(func(o *estimator.Options) { o.Parallel, o.CacheType, o.NoFlashAttention = 1, estimator.CacheF16, false })
 	if err != nil {
 		return e, false
 	}

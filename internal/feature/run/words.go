@@ -44,7 +44,10 @@ func (p *Proposal) Steps() (steps []string) {
 
 func setup(x *estimator.Estimate) string {
 	o := x.Options
-	o.Split, o.MicroBatch, o.Vision = nil, 0, false
+	o.Split, o.Vision = nil, false
+	if o.MicroBatch == x.Runtime.MicroBatch(0, 0) {
+		o.MicroBatch = 0
+	}
 	words := report.Context(x.Context) + " of context"
 	for _, phrase := range settings.Tuning(o) {
 		words += ", " + phrase

@@ -3,7 +3,9 @@ package shop
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 
 	"tokcast/catalog"
 	"tokcast/internal/base/text"
@@ -64,12 +66,17 @@ func fixedRAM(m *catalog.Machine) string {
 	return ""
 }
 
-func moreRAM(m catalog.Machine, list prices.List) (upgrades []Upgrade) {
-	now, channels := installed(&m), max(m.RAM.Bus.Value/channelBits, 2)
-	most := mostPerChannel[m.RAM.Type.Value] * catalog.Bytes(channels) * catalog.GiB
-	if !prices.Desktop(m) {
-		most /= 2
+// mostRAM is what the machine's board is assumed to take.
+func mostRAM(m *catalog.Machine) catalog.Bytes {
+	most := mostPerChannel[m.RAM.Type.Value] * catalog.Bytes(max(m.RAM.Bus.Value/channelBits, 2)) * catalog.GiB
+	if !prices.Desktop(*m) {
+		return most / 2
 	}
+	return most
+}
+
+func moreRAM(m catalog.Machine, list prices.List) (upgrades []Upgrade) {
+	now, most := installed(&m), mostRAM(&m)
 	last := now
 	for _, gib := range ramSizes {
 		size := gib * catalog.GiB
@@ -80,7 +87,7 @@ func moreRAM(m catalog.Machine, list prices.List) (upgrades []Upgrade) {
 		settings.ForgetRAMBudgets(&after)
 		after.RAM.Size.Value, last = size, size
 		upgrades = append(upgrades, Upgrade{
-			Change: MoreRAM, Heading: "More RAM", Name: report.Capacity(size) + " of RAM", Machine: after, Cost: list.Parts(nil, size),
+			Change: MoreRAM, Heading: "More RAM", Name: report.Capacity(size) + " of RAM", Machine: after, Cost: list.Kit(after.RAM),
 			Check: fmt.Sprintf("A new kit in place of the %s. Check that the board takes so much.", report.Capacity(now)),
 		})
 	}
@@ -104,8 +111,10 @@ func fasterRAM(m catalog.Machine, list prices.List) []Upgrade {
 	}
 	after.RAM.Reached.Value *= after.RAM.Peak().Value / m.RAM.Peak().Value
 	settings.ForgetSharedBandwidths(&after)
+	kit := after.RAM
+	kit.Size.Value = installed(&m)
 	return []Upgrade{{
-		Change: FasterRAM, Heading: "Faster RAM", Name: "Dual-channel " + after.RAM.Label(), Machine: after, Cost: list.Parts(nil, installed(&m)),
+		Change: FasterRAM, Heading: "Faster RAM", Name: "Dual-channel " + after.RAM.Label(), Machine: after, Cost: list.Kit(kit),
 		Check: "A new kit of " + report.Capacity(installed(&m)) + "." + check,
 	}}
 }
@@ -163,42 +172,26 @@ func withCard(m catalog.Machine, kept []catalog.GPU, card *catalog.Part, list pr
 	if card.Power.Known() {
 		check += ": it is rated at " + prices.Watts(card.Power.Value)
 	}
-	return Upgrade{Change: AddCard, Heading: "Add a card", Name: card.Name, Machine: m, Cost: list.Parts([]catalog.GPU{card.GPU}, 0), Check: check + "."}
+	u := Upgrade{Change: AddCard, Heading: "Add a card", Name: card.Name, Machine: m, Cost: list.Cards(card.GPU), Check: check + "."}
+	u.Catches = (drawbacksOf(candidate{kind: Card, machine: catalog.Machine{GPUs: []catalog.GPU{card.GPU}}}, u.Cost) &^ assembled).catches()
+	u.Check = strings.Join(append([]string{u.Check}, Sentences(u.Catches)...), " ")
+	return u
 }
 
-// oldestAdvised leaves out cards whose launch price says nothing of what they cost now.
-const oldestAdvised = "2020"
-
-// shortlist keeps, of the priced cards that suit, those with more memory or much
-// more bandwidth than any cheaper one. It adds those that are wanted, and the
-// suitable ones whose price was typed.
+// shortlist keeps, of the priced cards that suit, those with more memory or much more speed
+// than any cheaper one of their maker. It adds those that are wanted.
 func shortlist(list prices.List, suits func(*catalog.Part) bool, wanted []*catalog.Part) []*catalog.Part {
-	price := func(p *catalog.Part) catalog.Figure[catalog.Dollars] {
-		return list.Parts([]catalog.GPU{p.GPU}, 0).Total()
-	}
-	priced := slices.DeleteFunc(slices.Clone(cards()), func(p *catalog.Part) bool { return !suits(p) || !price(p).Known() })
-	slices.SortStableFunc(priced, func(a, b *catalog.Part) int {
-		return cmp.Or(cmp.Compare(price(a).Value, price(b).Value), cmp.Compare(b.Memory.Value, a.Memory.Value))
-	})
-	var kept []*catalog.Part
-	for _, card := range priced {
-		matched := slices.ContainsFunc(kept, func(cheaper *catalog.Part) bool {
-			return cheaper.Memory.Value >= card.Memory.Value && 1.5*cheaper.Bandwidth.Value >= card.Bandwidth.Value
-		})
-		if price(card).Origin == catalog.Typed || (!matched && card.Released >= oldestAdvised && card.Memory.Value >= 8*catalog.GiB) {
+	const slack = 1.5
+	kept := worthTrying(list, suits, slack)
+	for _, card := range wanted {
+		if !slices.Contains(kept, card) {
 			kept = append(kept, card)
 		}
 	}
-	for _, card := range wanted {
-		if slices.Contains(kept, card) {
-			continue
-		}
-		at := slices.IndexFunc(kept, func(p *catalog.Part) bool { return !price(p).Known() || price(p).Value > price(card).Value })
-		if at < 0 || !price(card).Known() {
-			at = len(kept)
-		}
-		kept = slices.Insert(kept, at, card)
+	cost := func(p *catalog.Part) catalog.Dollars {
+		return list.Cards(p.GPU).Total().Or(catalog.From(catalog.Assumed, catalog.Dollars(math.Inf(1)))).Value
 	}
+	slices.SortStableFunc(kept, func(a, b *catalog.Part) int { return cmp.Compare(cost(a), cost(b)) })
 	return kept
 }
 

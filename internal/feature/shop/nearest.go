@@ -2,6 +2,7 @@ package shop
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 	"strings"
@@ -19,21 +20,21 @@ type Compromise struct {
 }
 
 // compromises relaxes each limit alone or, where none of that helps, several.
-func (r *Result) compromises(list prices.List) (found []Compromise) {
+func (r *Result) compromises(ctx context.Context, list prices.List) (found []Compromise) {
 	w := &r.Wish
-	offer := func(among []Option, badness func(Option) float64) {
+	suggest := func(among []Option, badness func(Option) float64) {
 		if len(among) > 0 {
 			o := slices.MinFunc(among, func(a, b Option) int { return cmp.Compare(badness(a), badness(b)) })
 			found = append(found, Compromise{o, w.Relax(o)})
 		}
 	}
-	offer(where(r.Misses, w.WritesFast, w.StartsSoon), func(o Option) float64 { return float64(o.Cost()) })
-	offer(where(r.Misses, w.Affords, w.StartsSoon), func(o Option) float64 { return -float64(o.Estimate.Decode) })
-	offer(where(r.Misses, w.Affords, w.WritesFast), func(o Option) float64 { return float64(o.Estimate.TTFT) })
+	suggest(where(r.Misses, w.WritesFast, w.StartsSoon), func(o Option) float64 { return float64(o.Cost()) })
+	suggest(where(r.Misses, w.Affords, w.StartsSoon), func(o Option) float64 { return -float64(o.Estimate.Decode) })
+	suggest(where(r.Misses, w.Affords, w.WritesFast), func(o Option) float64 { return float64(o.Estimate.TTFT) })
 	if len(found) == 0 {
-		offer(r.Misses, w.distance)
+		suggest(r.Misses, w.distance)
 	}
-	if smaller, ok := w.smallerFile(list); ok {
+	if smaller, ok := w.smallerFile(ctx, list); ok {
 		found = append(found, smaller)
 	}
 	return found
@@ -71,7 +72,7 @@ func (w *Wish) Relax(o Option) string {
 		steps = append(steps, "take the smaller "+quant.Name+" file, which answers worse")
 	}
 	if !w.Affords(o) {
-		steps = append(steps, "raise the budget to "+prices.Dollars(catalog.Dollars(math.Ceil(float64(o.Cost())))))
+		steps = append(steps, "raise the budget to "+roundedUp(o.Cost()))
 	}
 	if !w.WritesFast(o) {
 		steps = append(steps, "accept "+twoDigits(float64(o.Estimate.Decode), math.Floor)+" tok/s")
@@ -89,7 +90,7 @@ func twoDigits(n float64, round func(float64) float64) string {
 
 // smallerFile finds the richest of the usual smaller files with which something
 // meets the wish, and the cheapest machine for it.
-func (w *Wish) smallerFile(list prices.List) (richest Compromise, found bool) {
+func (w *Wish) smallerFile(ctx context.Context, list prices.List) (richest Compromise, found bool) {
 	usual := []string{"Q8_0", "Q6_K", "Q5_K_M", "Q4_K_M", "IQ4_XS", "Q3_K_M", "Q2_K"}
 	at := slices.Index(usual, w.Quant.Name)
 	if (at < 0 && !strings.HasSuffix(w.Quant.Name, "F16")) || w.Options.FileSize > 0 {
@@ -104,33 +105,27 @@ func (w *Wish) smallerFile(list prices.List) (richest Compromise, found bool) {
 			continue
 		}
 		trial.Quant = offered[i]
-		o, meets := trial.firstFastEnough(affordable)
+		o, meets := trial.firstFastEnough(ctx, affordable, list)
 		if !meets {
 			break
 		}
-		o.Price, o.Power = list.Price(o.Estimate.Machine), list.Power(o.Estimate.Machine)
 		richest, found = Compromise{o, w.Relax(o)}, true
 	}
 	return richest, found
 }
 
-func (w *Wish) firstFastEnough(candidates []candidate) (Option, bool) {
+func (w *Wish) firstFastEnough(ctx context.Context, candidates []offer, list prices.List) (Option, bool) {
 	for _, c := range candidates {
-		if o, runs := w.forecast(c); runs && w.WritesFast(o) && w.StartsSoon(o) {
-			return o, true
+		if _, e := w.house(ctx, []candidate{c.candidate}); e != nil {
+			if s := e.Summarize(w.Model, w.Quant); w.meets(&s) {
+				return newOption(c.candidate, e, w.Model, w.Quant, list)
+			}
 		}
 	}
 	return Option{}, false
 }
 
 // affordable lists the candidates within the budget, the cheapest first.
-func (w *Wish) affordable(list prices.List) []candidate {
-	cost := map[string]catalog.Dollars{}
-	within := slices.DeleteFunc(w.candidates(), func(c candidate) bool {
-		o := Option{Price: list.Price(c.machine)}
-		cost[c.machine.Name] = o.Cost()
-		return !o.Price.Total().Known() || !w.Affords(o)
-	})
-	slices.SortStableFunc(within, func(a, b candidate) int { return cmp.Compare(cost[a.machine.Name], cost[b.machine.Name]) })
-	return within
+func (w *Wish) affordable(list prices.List) []offer {
+	return slices.DeleteFunc(priced(slices.Concat(w.candidates(list)...), list), func(o offer) bool { return w.Budget.Known() && o.cost > w.Budget.Value })
 }

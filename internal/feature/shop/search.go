@@ -2,10 +2,15 @@ package shop
 
 import (
 	"cmp"
+	"context"
+	"math"
 	"slices"
+
+	"github.com/sourcegraph/conc/iter"
 
 	"tokcast/catalog"
 	"tokcast/estimator"
+	"tokcast/internal/forecast/settings"
 	"tokcast/internal/machine/prices"
 )
 
@@ -17,8 +22,10 @@ type Option struct {
 	Power     prices.Power
 	Estimate  *estimator.Estimate
 	Estimator *estimator.Estimator
-	// BestBuy says that no cheaper option is as fast.
+	// BestBuy says that it is on the short list: no cheaper option is as fast, and it is a clear step up.
 	BestBuy bool
+	// Typed describes its machine as a user would.
+	Typed settings.Settings
 }
 
 // Cost is the price of the working computer, which must be known.
@@ -33,21 +40,22 @@ type Result struct {
 	Unpriced []Option
 	// Nearest is empty unless Options is.
 	Nearest []Compromise
-	// Rest is the price of the desktop without cards.
+	// Rest is the price of the wish's Desktop without cards.
 	Rest prices.Price
 }
 
-// Search forecasts the wish on all hardware.
-func Search(w Wish, list prices.List) *Result {
+// Search forecasts the wish on all hardware. It ends early where the context does.
+func Search(ctx context.Context, w Wish, list prices.List) *Result {
+	list.Condition = w.Condition
 	r := &Result{Wish: w, Rest: list.Price(w.Desktop)}
-	for _, c := range w.candidates() {
-		o, runs := w.forecast(c)
-		if !runs {
-			continue
+	found := iter.Map(w.candidates(list), func(ways *[]candidate) (o Option) {
+		if c, e := w.house(ctx, *ways); e != nil {
+			o, _ = newOption(c, e, w.Model, w.Quant, list)
 		}
-		o.Price, o.Power = list.Price(c.machine), list.Power(c.machine)
-		fast, priced := w.WritesFast(o) && w.StartsSoon(o), o.Price.Total().Known()
-		switch {
+		return o
+	})
+	for _, o := range where(found, func(o Option) bool { return o.Estimate != nil }) {
+		switch fast, priced := w.WritesFast(o) && w.StartsSoon(o), o.Price.Total().Known(); {
 		case priced && fast && w.Affords(o):
 			r.Options = append(r.Options, o)
 		case priced:
@@ -57,30 +65,73 @@ func Search(w Wish, list prices.List) *Result {
 		}
 	}
 	r.sort()
-	best := 0.0
-	for i := range r.Options {
-		if pace := w.Pace(r.Options[i].Estimate); pace > best {
-			r.Options[i].BestBuy, best = true, pace
-		}
-	}
-	if len(r.Options) == 0 {
-		r.Nearest = r.compromises(list)
+	if r.markBestBuys(); len(r.Options) == 0 {
+		r.Nearest = r.compromises(ctx, list)
 	}
 	return r
 }
 
-// forecast reports false where the model does not run, or a card would lie idle.
-func (w *Wish) forecast(c candidate) (Option, bool) {
-	e, err := estimator.New(c.machine, w.Workload, w.Options)
-	if err != nil { // the machine lacks the runtime or the backend
+// The short list has at most mostBestBuys, each leastStep times as fast as the one before.
+const mostBestBuys, leastStep = 5, 1.25
+
+// markBestBuys spaces them evenly between the cheapest and the fastest.
+func (r *Result) markBestBuys() {
+	if len(r.Options) == 0 {
+		return
+	}
+	pace := func(o Option) float64 { return r.Wish.Pace(o.Estimate) }
+	step := max(leastStep, math.Pow(pace(r.fastest())/pace(r.Options[0]), 1/(mostBestBuys-0.01)))
+	wanted := 0.0
+	for i, o := range r.Options {
+		if pace(o) >= wanted {
+			r.Options[i].BestBuy, wanted = true, step*pace(o)
+		}
+	}
+}
+
+func (r *Result) fastest() Option {
+	return slices.MaxFunc(r.Options, func(a, b Option) int { return cmp.Compare(r.Wish.Pace(a.Estimate), r.Wish.Pace(b.Estimate)) })
+}
+
+// house takes the first way to have some hardware that meets the wish or, failing that, the
+// fastest. The estimator is nil where the model does not run, or a card adds little.
+func (w *Wish) house(ctx context.Context, ways []candidate) (chosen candidate, e *estimator.Estimator) {
+	const clearly = 1.1
+	var best estimator.Summary
+	for _, c := range ways {
+		trial, err := estimator.New(c.machine, w.Workload, w.Options)
+		if err != nil || ctx.Err() != nil { // the machine may lack the runtime or the backend
+			break
+		}
+		s := trial.Summarize(w.Model, w.Quant)
+		if s.Fit == estimator.NoFit || s.TooShort {
+			continue
+		}
+		meets := w.meets(&s)
+		if e == nil || meets || clearly*s.Turn(w.Workload) < best.Turn(w.Workload) {
+			chosen, e, best = c, trial, s
+		}
+		if meets || s.Fit == estimator.OnGPU {
+			break
+		}
+	}
+	if e == nil || !w.earnsItsCards(chosen, &best) {
+		return chosen, nil
+	}
+	return chosen, e
+}
+
+func (w *Wish) meets(s *estimator.Summary) bool {
+	return s.Decode >= w.MinSpeed && (w.MaxTTFT == 0 || s.TTFT <= w.MaxTTFT)
+}
+
+// newOption reports false where the file cannot run as the options say.
+func newOption(c candidate, e *estimator.Estimator, model *catalog.Model, quant *catalog.Quant, list prices.List) (Option, bool) {
+	x, err := e.Estimate(model, quant)
+	if err != nil {
 		return Option{}, false
 	}
-	x, err := e.Estimate(w.Model, w.Quant)
-	if err != nil || x.Fit == estimator.NoFit || x.TooShort {
-		return Option{}, false
-	}
-	idle := (c.kind == Card || c.kind == Pair) && len(x.Memory.Cards) < len(c.machine.GPUs)
-	return Option{Name: c.machine.Name, Kind: c.kind, Estimate: x, Estimator: e}, !idle
+	return Option{Name: c.machine.Name, Kind: c.kind, Price: list.Price(c.machine), Power: list.Power(c.machine), Estimate: x, Estimator: e, Typed: c.typed}, true
 }
 
 func (r *Result) sort() {
@@ -104,7 +155,7 @@ func (o Option) forServers() bool {
 	return len(gpus) > 0 && gpus[0].Kind == catalog.Server
 }
 
-// BestBuys lists the options than which nothing cheaper is as fast.
+// BestBuys is the short list.
 func (r *Result) BestBuys() []Option {
 	return where(r.Options, func(o Option) bool { return o.BestBuy })
 }

@@ -29,7 +29,7 @@ func TestOptionsMeetTheWishCheapestFirst(t *testing.T) {
 		{Model: "gpt-oss:120b", Budget: "6000", Settings: settings.Settings{Workload: "documents"}},
 	} {
 		w := wish(t, request)
-		r := Search(w, prices.List{})
+		r := Search(t.Context(), w, prices.List{})
 		kinds := map[Kind]bool{}
 		for i, o := range r.Options {
 			kinds[o.Kind] = true
@@ -37,23 +37,23 @@ func TestOptionsMeetTheWishCheapestFirst(t *testing.T) {
 				t.Errorf("%s at %s: %s", o.Name, o.Price, w.Relax(o))
 			}
 			matched := slices.ContainsFunc(r.Options[:i], func(c Option) bool { return w.Pace(c.Estimate) >= w.Pace(o.Estimate) })
-			if o.BestBuy == matched {
+			if o.BestBuy && matched {
 				t.Errorf("%s: best buy %v", o.Name, o.BestBuy)
 			}
 		}
-		if !kinds[System] || !kinds[Card] || !kinds[Pair] || len(r.Unpriced) == 0 || len(r.Nearest) > 0 {
+		if !kinds[System] || !kinds[Card] || !kinds[Pair] || len(r.Unpriced) == 0 || len(r.Nearest) > 0 || len(r.BestBuys()) > mostBestBuys || !r.Options[0].BestBuy {
 			t.Errorf("%s: kinds %v, %d unpriced, %d nearest", request.Model, kinds, len(r.Unpriced), len(r.Nearest))
 		}
 	}
 }
 
 func TestOnlyHardwareThatIsSoldIsOffered(t *testing.T) {
-	r := Search(wish(t, Request{Model: "qwen3:14b", MinTPS: "any"}), prices.List{})
+	r := Search(t.Context(), wish(t, Request{Model: "qwen3:14b", MinTPS: "any"}), prices.List{})
 	for _, o := range slices.Concat(r.Options, r.Misses, r.Unpriced) {
 		if o.Estimate.Quant.Name != "Q4_K_M" {
 			t.Errorf("%s has %s", o.Name, o.Estimate.Quant.Name)
 		}
-		if o.Kind != Card && o.Kind != Pair {
+		if !o.Kind.hasCards() {
 			continue
 		}
 		card := prices.PartOf(o.Estimate.Machine.GPUs[0])
@@ -65,20 +65,20 @@ func TestOnlyHardwareThatIsSoldIsOffered(t *testing.T) {
 
 func TestATypedPriceRanksUnpricedHardware(t *testing.T) {
 	w := wish(t, Request{Model: "qwen3:32b", MinTPS: "any"})
-	for _, name := range []string{"NVIDIA Tesla P40 24GB", "Apple M1 Max 32-core 64GB"} {
+	for _, name := range []string{"NVIDIA Quadro P6000 24GB", "Apple M1 Max 32-core 64GB"} {
 		item, err := prices.Find(name, settings.Home{})
-		if before := Search(w, prices.List{}); err != nil || named(before.Unpriced, name) < 0 || named(before.Options, name) >= 0 {
+		if before := Search(t.Context(), w, prices.List{}); err != nil || named(before.Unpriced, name) < 0 || named(before.Options, name) >= 0 {
 			t.Fatalf("%s is not listed apart: %v", name, err)
 		}
-		if after := Search(w, prices.List{}.WithPrice(item, 20)); named(after.Options, name) < 0 || named(after.Unpriced, name) >= 0 {
+		if after := Search(t.Context(), w, prices.List{}.WithPrice(item, 20)); named(after.Options, name) < 0 || named(after.Unpriced, name) >= 0 {
 			t.Errorf("%s is not ranked", name)
 		}
 	}
 }
 
 func TestTakingTheAdviceFindsSomething(t *testing.T) {
-	request := Request{Model: "llama3.3:70b", MinTPS: "15", Budget: "2000"}
-	r := Search(wish(t, request), prices.List{})
+	request := Request{Model: "llama3.3:70b", MinTPS: "15", Budget: "1500"}
+	r := Search(t.Context(), wish(t, request), prices.List{})
 	if len(r.Options) > 0 || len(r.Nearest) < 2 {
 		t.Fatalf("%d options, %d nearest", len(r.Options), len(r.Nearest))
 	}
@@ -91,7 +91,7 @@ func TestTakingTheAdviceFindsSomething(t *testing.T) {
 		} else {
 			looser.Quant = c.Estimate.Quant.Name
 		}
-		if named(Search(wish(t, looser), prices.List{}).Options, c.Name) < 0 {
+		if named(Search(t.Context(), wish(t, looser), prices.List{}).Options, c.Name) < 0 {
 			t.Errorf("%s is not found once you %s", c.Name, c.Relax)
 		}
 	}
@@ -99,17 +99,44 @@ func TestTakingTheAdviceFindsSomething(t *testing.T) {
 
 func TestExpertsNeedTheDesktopsRAM(t *testing.T) {
 	for ram, runs := range map[string]bool{"64": true, "16": false} {
-		r := Search(wish(t, Request{Model: "gpt-oss:120b", MinTPS: "any", Settings: settings.Settings{RAM: ram}}), prices.List{})
-		if (named(r.Options, "NVIDIA RTX 3090 24GB") >= 0) != runs || !strings.Contains(r.Desktop(), ram+" GiB") {
-			t.Errorf("with %s GiB: %s", ram, r.Desktop())
+		r := Search(t.Context(), wish(t, Request{Model: "gpt-oss:120b", MinTPS: "any", Settings: settings.Settings{RAM: ram}}), prices.List{})
+		if (named(r.Options, "NVIDIA RTX 3090 24GB") >= 0) != runs {
+			t.Errorf("with %s GiB: %s", ram, r.Verdict())
 		}
 	}
 }
 
 func TestEveryRuntimeAndBackendCanBeAskedFor(t *testing.T) {
 	for _, s := range []settings.Settings{{Runtime: "mlx"}, {Runtime: "ollama"}, {Quant: "MLX-4BIT"}, {Backend: "sycl"}, {Backend: "rocm"}, {Backend: "cpu"}} {
-		if r := Search(wish(t, Request{Model: "qwen3:8b", MinTPS: "1", Settings: s}), prices.List{}); len(r.Options) == 0 {
+		if r := Search(t.Context(), wish(t, Request{Model: "qwen3:8b", MinTPS: "1", Settings: s}), prices.List{}); len(r.Options) == 0 {
 			t.Errorf("%+v: %s", s, r.Verdict())
+		}
+	}
+}
+
+func TestALargeModelGetsNoTinyCardAndNoLaunchPrice(t *testing.T) {
+	r := Search(t.Context(), wish(t, Request{Model: "gpt-oss:120b", Budget: "5000"}), prices.List{})
+	for _, o := range r.Options {
+		if strings.Contains(o.Name, "5090") || (o.Kind.hasCards() && o.Estimate.Machine.GPUs[0].Memory.Value <= 4*catalog.GiB) {
+			t.Errorf("%s is offered at %s", o.Name, o.Price.Basis())
+		}
+	}
+	if i := named(r.Misses, "2x NVIDIA RTX 5090 32GB"); i < 0 || r.Misses[i].Cost() < 12000 {
+		t.Errorf("two RTX 5090s are not over the budget")
+	}
+	tiny, _ := prices.Find("GTX 1050 2GB", settings.Home{})
+	for _, o := range Search(t.Context(), r.Wish, prices.List{}.WithPrice(tiny, 20)).Options {
+		if strings.Contains(o.Name, "GTX 1050 2GB") {
+			t.Errorf("%s is offered", o.Name)
+		}
+	}
+}
+
+func TestEachCardGetsTheRAMThatItNeeds(t *testing.T) {
+	for model, want := range map[string]float64{"qwen3:8b": 16, "gpt-oss:120b": 64} {
+		r := Search(t.Context(), wish(t, Request{Model: model}), prices.List{})
+		if got := r.Options[named(r.Options, "NVIDIA RTX 3060 12GB")].Estimate.Machine.RAM.Size.Value.GiB(); got != want {
+			t.Errorf("%s gets %v GiB", model, got)
 		}
 	}
 }
@@ -123,7 +150,7 @@ func BenchmarkSearch(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				Search(wish(b, request), prices.List{})
+				Search(b.Context(), wish(b, request), prices.List{})
 			}
 		})
 	}

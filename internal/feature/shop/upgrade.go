@@ -21,6 +21,8 @@ type Upgrade struct {
 	Name, Check string
 	Machine     catalog.Machine
 	Cost        prices.Price
+	// Catches are a card's. The Check has their sentences.
+	Catches []Catch
 	// Unlocked are the models that become fast enough, then those that begin to
 	// fit at a bearable speed: the best rated first.
 	Unlocked []Gain
@@ -69,15 +71,24 @@ func Advise(ctx context.Context, e *estimator.Estimator, models []*catalog.Model
 	for _, u := range a.possible(list, wanted) {
 		after := rank(u.Machine)
 		u.weigh(before, after)
-		if after != nil && (!u.isSlower() || u.askedFor(wanted)) {
+		if after != nil && (!u.addsLittle(a.Workload) || u.askedFor(wanted)) {
 			a.Upgrades = append(a.Upgrades, u)
 		}
 	}
 	return a
 }
 
-// isSlower reports whether a card would write more slowly than today's.
-func (u *Upgrade) isSlower() bool { return u.Change == ReplaceCard && u.Decode > 0 && u.Decode < 0.95 }
+// addsLittle reports whether a card would make today's models slower, or would unlock nothing and hardly make them faster.
+func (u *Upgrade) addsLittle(work estimator.Workload) bool {
+	if len(u.Today) == 0 || (u.Change != ReplaceCard && u.Change != AddCard) {
+		return false
+	}
+	// Thinking is left out, since a faster machine may choose to think.
+	gain := median(u.Today, func(s *estimator.Summary) estimator.TokensPerSecond {
+		return estimator.TokensPerSecond(1 / (float64(s.TTFT) + float64(work.Answer)/float64(s.Decode)))
+	})
+	return min(gain, u.Decode) < 0.95 || (len(u.Unlocked) == 0 && gain < furtherCardGain)
+}
 
 func (u *Upgrade) askedFor(wanted []*catalog.Part) bool {
 	return u.Cost.Total().Origin == catalog.Typed || slices.ContainsFunc(wanted, func(p *catalog.Part) bool { return p.Name == u.Name })

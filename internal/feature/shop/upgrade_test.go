@@ -82,8 +82,8 @@ func TestWhatUpgradesBring(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p40, _ := FindCard("P40")
-	a := Advise(t.Context(), e, catalog.Models(), prices.List{}.WithPrice(prices.RAM, 5), p40)
+	unpriced, _ := FindCard("Quadro P6000")
+	a := Advise(t.Context(), e, catalog.Models(), prices.List{}.WithPrice(prices.RAM, 5), unpriced)
 	find := func(change Change, name string) Upgrade {
 		i := slices.IndexFunc(a.Upgrades, func(u Upgrade) bool { return u.Change == change && u.Name == name })
 		if i < 0 {
@@ -98,10 +98,10 @@ func TestWhatUpgradesBring(t *testing.T) {
 	if faster := find(FasterRAM, "Dual-channel DDR4-3200"); faster.Cost.String() != "$80" || faster.Machine.RAM.Reached.Value < 39.9 || faster.Decode < 1 {
 		t.Errorf("faster RAM: %s, %v, %v", faster.Cost, faster.Machine.RAM.Reached, faster.Decode)
 	}
-	if twin := find(AddCard, "NVIDIA RTX 3060 12GB"); twin.Cost.String() != "$329" || len(twin.Unlocked) == 0 || twin.Decode < 1 {
+	if twin := find(AddCard, "NVIDIA RTX 3060 12GB"); twin.Cost.String() != "$330" || len(twin.Unlocked) == 0 || twin.Decode < 1 {
 		t.Errorf("a twin: %s, %d, %v", twin.Cost, len(twin.Unlocked), twin.Decode)
 	}
-	if find(ReplaceCard, p40.Name).Cost.Total().Known() {
+	if find(ReplaceCard, unpriced.Name).Cost.Total().Known() {
 		t.Error("an unpriced card has a cost")
 	}
 	for _, g := range find(ReplaceCard, "NVIDIA RTX 5090 32GB").Today {

@@ -1,5 +1,5 @@
-// Package shop finds the hardware that runs a model well enough, and the upgrades
-// that a machine can take. The window and the terminal share it. docs/shop.md
+// Package shop finds the builds that a budget buys, the hardware that runs a model well
+// enough, and the upgrades that a machine can take. The window and the terminal share it. docs/shop.md
 // gives its rules.
 package shop
 
@@ -12,7 +12,6 @@ import (
 	"tokcast/catalog"
 	"tokcast/estimator"
 	"tokcast/internal/forecast/settings"
-	"tokcast/internal/machine/prices"
 )
 
 // Request is a wish as it was typed. An empty MinTPS is the workload's, and so is
@@ -23,6 +22,8 @@ type Request struct {
 	settings.Settings
 	Model                   string
 	MinTPS, MaxTTFT, Budget string
+	// Condition is new, used or any.
+	Condition string
 	// By is the Measure of best buys.
 	By string
 }
@@ -40,18 +41,15 @@ const (
 // Wish is what a buyer wants. Every machine is forecast with the same file, work
 // and options.
 type Wish struct {
-	Model    *catalog.Model
-	Quant    *catalog.Quant
-	Workload estimator.Workload
-	Options  estimator.Options
-	// Desktop is what cards go into, and Saved the user's own machines.
-	Desktop catalog.Machine
-	Saved   []catalog.Machine
+	Buyer
+	Model *catalog.Model
+	Quant *catalog.Quant
+	// Saved are the user's own machines.
+	Saved []catalog.Machine
 
 	MinSpeed estimator.TokensPerSecond
 	// MaxTTFT is 0 where any wait will do.
 	MaxTTFT estimator.Seconds
-	Budget  catalog.Figure[catalog.Dollars]
 	By      Measure
 
 	published []*catalog.Quant
@@ -69,37 +67,23 @@ func (r Request) Wish(home settings.Home) (Wish, error) {
 
 // WishFor is Wish for a model that has been found.
 func (r Request) WishFor(home settings.Home, model *catalog.Model) (Wish, error) {
-	s := r.Settings
-	s.Machine, s.GPU = "typical", ""
-	x, e, err := trial(s, home, model)
+	x, e, err := r.trialSettings().EstimateModel(home, model)
 	if err != nil {
 		return Wish{}, err
 	}
-	w := Wish{Model: model, Quant: x.Quant, Workload: e.Workload(), Options: e.Options(), published: e.Obtainable(model)}
-	if s.Quant == "" && w.Options.FileSize == 0 {
+	w := Wish{Model: model, Quant: x.Quant, published: e.Obtainable(model)}
+	if w.Buyer, err = r.buyer(home, e); err != nil {
+		return w, err
+	}
+	if r.Quant == "" && w.Options.FileSize == 0 {
 		w.Quant = usualQuant(model, e)
 	}
 	// Left to each machine, a slow one would look quick by not thinking.
 	w.Workload.Reasoning = cmp.Or(w.Workload.Reasoning, estimator.ThinkAlways)
-	w.Desktop, err = s.Hardware(home)
-	if err != nil {
-		return w, err
-	}
 	if home.Saved != nil {
 		w.Saved = home.Saved()
 	}
 	return w, r.readLimits(&w)
-}
-
-// trial reads the settings on a machine that has their backend and runtime.
-func trial(s settings.Settings, home settings.Home, model *catalog.Model) (*estimator.Estimate, *estimator.Estimator, error) {
-	wanted := catalog.Backend(s.Choice("backend"))
-	if wanted == "" || wanted == catalog.CPUOnly {
-		wanted = catalog.Metal
-	}
-	parts := catalog.Parts()
-	s.GPU = parts[slices.IndexFunc(parts, func(p *catalog.Part) bool { return slices.Contains(p.Backends(), wanted) })].Name
-	return s.EstimateModel(home, model)
 }
 
 // usualQuant is the published file that is nearest in size to the one that most people download.
@@ -146,13 +130,6 @@ func (r Request) readLimits(w *Wish) error {
 		}
 		w.MaxTTFT = estimator.Seconds(wait)
 	}
-	if isLimit(r.Budget) {
-		budget, err := prices.ReadDollars("budget", r.Budget)
-		if err != nil {
-			return err
-		}
-		w.Budget = catalog.From(catalog.Typed, budget)
-	}
 	if w.Workload.Prompt > w.Workload.Answer {
 		w.By = EndToEnd
 	}
@@ -178,6 +155,3 @@ func (w *Wish) WritesFast(o Option) bool { return o.Estimate.Decode >= w.MinSpee
 
 // StartsSoon reports whether its first token comes in time.
 func (w *Wish) StartsSoon(o Option) bool { return w.MaxTTFT == 0 || o.Estimate.TTFT <= w.MaxTTFT }
-
-// Affords reports whether it is not known to be over the budget.
-func (w *Wish) Affords(o Option) bool { return !w.Budget.Known() || o.Cost() <= w.Budget.Value }

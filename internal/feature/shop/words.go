@@ -3,16 +3,13 @@ package shop
 import (
 	"fmt"
 	"strings"
+	"time"
 
-	"tokcast/catalog"
 	"tokcast/estimator"
 	"tokcast/internal/forecast/report"
 	"tokcast/internal/forecast/settings"
 	"tokcast/internal/machine/prices"
 )
-
-// OldPrices warns of what the catalog's prices are.
-const OldPrices = "A card's price is its launch price unless you type one, and may be far from today's, new or used."
 
 // Label is what must travel with the wish's figures: model, file, work and runtime.
 func (w *Wish) Label() string {
@@ -44,15 +41,18 @@ func (w *Wish) Limits() string {
 	if w.Budget.Known() {
 		limits = append(limits, "for "+prices.Dollars(w.Budget.Value)+" or less")
 	}
+	if w.Condition != "" {
+		limits = append(limits, string(w.Condition)+" only")
+	}
 	return strings.Join(limits, ", ")
 }
 
 // BestBuy says what the mark means under the wish's measure.
 func (w *Wish) BestBuy() string {
 	if w.By == EndToEnd {
-		return "nothing cheaper is as quick from end to end, prefill included"
+		return "a clear step up from end to end, prefill included, and nothing cheaper is as quick"
 	}
-	return "nothing cheaper generates as fast"
+	return "a clear step up in generation, and nothing cheaper is as fast"
 }
 
 // Verdict answers the wish in a sentence or two.
@@ -62,13 +62,13 @@ func (r *Result) Verdict() string {
 	case w.Workload.Conversation() > w.Model.MaxContext:
 		return fmt.Sprintf("No hardware helps: %s holds %s of context, less than this work needs. Shorten it, or choose another model.", w.Model.Name, report.Context(w.Model.MaxContext))
 	case len(best) == 0 && len(r.Nearest) > 0:
-		return fmt.Sprintf("Nothing with a known price does it. For the %s, %s.", r.Nearest[0].Name, r.Nearest[0].Relax)
+		return fmt.Sprintf("Nothing with a current price does it. For the %s, %s.", r.Nearest[0].Title(), r.Nearest[0].Relax)
 	case len(best) == 0 && len(r.Unpriced) > 0:
-		return "Only hardware with no known price does it. Type the price of one to rank it."
+		return "Only hardware with no current price does it. Type the price of one to rank it."
 	case len(best) == 0:
-		return "No system, card or pair holds it. Try a smaller quantization, a shorter context or more RAM in the desktop."
+		return "No system or desktop holds it. Try a smaller quantization, a shorter context or more RAM in the desktop."
 	}
-	cheapest, fastest := best[0], best[len(best)-1]
+	cheapest, fastest := best[0], r.fastest()
 	verdict := "The cheapest is the " + cheapest.brief() + "."
 	switch faster := w.clearlyFaster(fastest.Estimate.Timing, cheapest.Estimate.Timing); {
 	case faster && w.Budget.Known():
@@ -90,44 +90,14 @@ func (w *Wish) clearlyFaster(a, b *estimator.Timing) bool {
 }
 
 func (o Option) brief() string {
-	name := o.Name
-	if o.Kind == Card || o.Kind == Pair {
-		name += " in a desktop"
-	}
-	return fmt.Sprintf("%s, at %s: %s tok/s, first token in %s", name, o.Price, report.Speed(o.Estimate.Decode), report.Time(o.Estimate.TTFT))
+	return fmt.Sprintf("%s, at %s: %s tok/s, first token in %s", o.Title(), o.Price, report.Speed(o.Estimate.Decode), report.Time(o.Estimate.TTFT))
 }
 
-// Desktop says what cards are assumed to go into.
-func (r *Result) Desktop() string {
-	d := &r.Wish.Desktop
-	price := fmt.Sprintf("It adds %s to their price (%s).", r.Rest, strings.TrimPrefix(r.Rest.Basis(), prices.Rest.String()+", "))
-	if !r.Rest.Total().Known() {
-		price = "Its price is " + r.Rest.Basis() + ", so cards are unpriced until you type that."
+// Notes say what the result's prices rest on.
+func (r *Result) Notes(now time.Time) []string {
+	var all []prices.Price
+	for _, o := range r.BestBuys() {
+		all = append(all, o.Price)
 	}
-	return fmt.Sprintf("Cards go into a desktop with %s of %s (%s), which holds whatever does not fit on them. %s",
-		report.Capacity(d.RAM.Size.Value), d.RAM.Label(), d.CPU.Name, price)
-}
-
-// Dated says in a word or two what a price rests on: "2020 launch", "2026-11" or "typed".
-func Dated(price prices.Price) string {
-	line := price.Lines[0]
-	if line.Each.Origin != catalog.LookedUp {
-		return string(line.Each.Origin)
-	}
-	what, when, _ := strings.Cut(line.Basis, ", ")
-	if line.Item.Kind == prices.OfCard {
-		return strings.TrimSpace(when + " " + strings.TrimSuffix(what, " price"))
-	}
-	return when
-}
-
-// Cautions lists what to check before buying the option.
-func (o Option) Cautions() (cautions []string) {
-	if o.Kind == Pair {
-		cautions = append(cautions, "Two cards need two slots with room, and a power supply for both.")
-	}
-	if o.forServers() {
-		cautions = append(cautions, "A server card usually has no fan and no display output.")
-	}
-	return append(cautions, o.Estimate.Warnings...)
+	return PriceNotes(now, all...)
 }

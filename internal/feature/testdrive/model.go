@@ -28,6 +28,10 @@ func (d *drive) model(ctx context.Context, e *estimator.Estimator, model *catalo
 	case x.Timing == nil:
 		return nil, runtime.Refusal(report.Title(&x.Summary) + " does not fit. " + report.Placement(x) + " To time it anyway, give --gpu-layers")
 	}
+	d.plain, err = d.plain.With(func(o *estimator.Options) { o.CacheType, o.MicroBatch = x.Options.CacheType, x.Options.MicroBatch })
+	if err != nil {
+		return nil, err
+	}
 	sides, doubts := sidesOf(x), doubts{}
 	d.planned = 2 + len(sides)
 	output := synthetic.Slice(synthetic.OutputOf(model), x.Quant, synthetic.Cut{Most: d.most, Vocabulary: true, Encoding: synthetic.OutputEncoding(model, x.Quant)})

@@ -100,6 +100,7 @@ func (d *drive) plan(t trial) (*estimator.Estimate, error) {
 	const block = 256
 	o, longest := d.plain.Options(), t.lengths[len(t.lengths)-1].prompt
 	o.Parallel, o.Split, o.FileSize, o.Vision, o.Installed = 1, t.split, 0, false, nil
+	o.Tune, o.Speculate, o.SplitMode = false, estimator.NoSpeculation, estimator.ByLayer
 	if t.split == nil {
 		o.Backend = catalog.CPUOnly
 	}
@@ -117,6 +118,7 @@ const mostContext = 1 << 15
 
 func (d *drive) describe(x *estimator.Estimate, loaded runtime.Setup, evidence estimator.Evidence) measure.Run {
 	r := measure.Planned(x, d.on.Version, loaded)
+	r.Setup.Speculative, r.Setup.Speculate, r.Setup.DraftMax = false, "", 0 // random weights accept no draft
 	r.Evidence, r.Build, r.OnBattery = evidence, measure.BuildOf(d.on.Program), d.onBattery
 	return r
 }

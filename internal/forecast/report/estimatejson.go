@@ -75,12 +75,16 @@ type WorkloadJSON struct {
 
 // PlacementJSON is the runtime's settings, as llama.cpp counts them.
 type PlacementJSON struct {
-	GPULayers int                 `json:"gpu_layers"`
-	CPUMoE    int                 `json:"cpu_moe"`
-	KVType    estimator.CacheType `json:"kv_type"`
-	FlashAttn bool                `json:"flash_attn"`
-	UBatch    int                 `json:"ubatch"`
-	Summary   string              `json:"summary"`
+	GPULayers int                   `json:"gpu_layers"`
+	CPUMoE    int                   `json:"cpu_moe"`
+	KVType    estimator.CacheType   `json:"kv_type"`
+	FlashAttn bool                  `json:"flash_attn"`
+	UBatch    int                   `json:"ubatch"`
+	Summary   string                `json:"summary"`
+	Speculate estimator.Speculation `json:"speculate"`
+	DraftMax  int                   `json:"draft_max"`
+	SplitMode estimator.SplitMode   `json:"split_mode"`
+	Tuned     []string              `json:"tuned"`
 }
 
 // MemoryJSON is the download, and what each memory holds. GPU sums the Cards.
@@ -137,7 +141,7 @@ func NewEstimateJSON(x *estimator.Estimate, command Command) EstimateJSON {
 		Workload: WorkloadJSON{w.Name, w.Cached, w.Prompt, x.ThinkingTokens, w.Answer, o.Parallel, x.ThinkingOff},
 		Fit:      x.Fit, FastEnough: x.FastEnough(), TooShort: x.TooShort, Reason: Reason(&x.Summary, w),
 		Inferred: x.Model.Quality.Inferred, MaxContext: x.MaxContext, MaxGPUContext: x.MaxGPUContext,
-		Placement: PlacementJSON{o.Split.GPULayers, o.Split.CPUExperts, o.CacheType, !o.NoFlashAttention, o.MicroBatch, Placement(x)},
+		Placement: PlacementJSON{o.Split.GPULayers, o.Split.CPUExperts, o.CacheType, !o.NoFlashAttention, o.MicroBatch, Placement(x), o.Speculate, o.DraftMax, o.SplitMode, list(Tuned(x))},
 		Memory:    MemoryJSON{x.File, x.Published, x.Memory.Unified, UseJSON(x.Memory.GPU), UseJSON(x.Memory.Host), []CardJSON{}},
 		Download:  NewDownloadJSON(x.Download), Link: orNull(command.Link),
 		Command: command.Line, CommandNotes: list(command.Notes), Assumptions: list(x.Assumptions), Warnings: list(Warnings(x)),

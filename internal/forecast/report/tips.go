@@ -50,7 +50,10 @@ func changes(e *estimator.Estimator, x *estimator.Estimate) (all []change) {
 	}
 	try(o.Split != nil, "Leave the layers to be placed for you", func(c *change) { c.options.Split = nil })
 	try(o.NoFlashAttention, "Turn flash attention on", func(c *change) { c.options.NoFlashAttention = false })
-	try(tunable && !o.NoFlashAttention && o.CacheType == estimator.CacheF16, "Keep the KV cache in q8_0", func(c *change) { c.options.CacheType = estimator.CacheQ8 })
+	try(tunable && !o.NoFlashAttention && x.Options.CacheType == estimator.CacheF16, "Keep the KV cache in q8_0", func(c *change) { c.options.CacheType = estimator.CacheQ8 })
+	try(tunable && x.Options.CacheType == estimator.CacheQ8, "Keep the KV cache in q4_0, which answers worse", func(c *change) { c.options.CacheType = estimator.CacheQ4 })
+	try(x.Options.Speculate != estimator.MTP && x.Model.Traits.DraftRepo != "" && o.Parallel == 1, "Speculate with the MTP head of "+x.Model.Traits.DraftRepo, func(c *change) { c.options.Speculate = estimator.MTP })
+	try(o.Speculate != "" && o.Speculate != estimator.NoSpeculation, "Turn speculation off", func(c *change) { c.options.Speculate = estimator.NoSpeculation })
 	try(tunable && o.MicroBatch == 0 && x.Options.MicroBatch < 2048, "Raise the micro-batch to 2,048", func(c *change) { c.options.MicroBatch = 2048 })
 	try(x.ThinkingTokens > 0 && x.Model.Quality.Switchable, "Turn thinking off", func(c *change) { c.workload.Reasoning = estimator.ThinkNever })
 	for _, format := range catalog.Formats() {

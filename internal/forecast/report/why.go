@@ -55,7 +55,13 @@ func Steps(x *estimator.Estimate) []Step {
 		estimator.Transfer:  "After passing between devices",
 	}
 	for _, step := range t.Steps {
-		if last := &steps[len(steps)-1]; step.Speed < 0.99*last.Speed || len(steps) == 1 {
+		if step.Cause == estimator.Drafting {
+			text := fmt.Sprintf("With up to %d drafted tokens checked in each reading", x.Options.DraftMax)
+			if step.Speed < steps[len(steps)-1].Speed {
+				text += ", which loses here"
+			}
+			steps = append(steps, Step{text, step.Speed})
+		} else if last := &steps[len(steps)-1]; step.Speed < 0.99*last.Speed || len(steps) == 1 {
 			steps = append(steps, Step{texts[step.Cause], step.Speed})
 		} else {
 			last.Speed = step.Speed

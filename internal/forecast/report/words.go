@@ -86,6 +86,8 @@ func Placement(x *estimator.Estimate) string {
 		return lack(x)
 	case x.Fit == estimator.OnCPU:
 		return "The CPU runs all of it from RAM."
+	case x.Fit == estimator.OnGPU && x.Options.SplitMode == estimator.ByTensor:
+		return fmt.Sprintf("Every layer is shared among %d cards, which work at once.", len(x.Memory.Cards))
 	case x.Fit == estimator.OnGPU && len(x.Memory.Cards) > 1:
 		return fmt.Sprintf("Its layers are spread over %d cards, which take turns.", len(x.Memory.Cards))
 	case x.Fit == estimator.OnGPU:

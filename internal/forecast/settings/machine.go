@@ -18,7 +18,7 @@ func (s Settings) Hardware(home Home) (catalog.Machine, error) {
 	if err != nil {
 		return m, err
 	}
-	for _, replace := range []func(*catalog.Machine) error{s.replaceCPU, s.replaceGPUs, s.replaceRAM} {
+	for _, replace := range []func(*catalog.Machine) error{s.replaceCPU, s.replaceGPUs, s.replaceRAM, s.replaceLink} {
 		if err := replace(&m); err != nil {
 			return m, err
 		}

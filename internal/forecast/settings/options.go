@@ -11,7 +11,7 @@ import (
 // options checks every choice, and reads the settings that are the estimator's options.
 func (s Settings) options() (estimator.Options, error) {
 	var r reader
-	o := estimator.Options{Parallel: 1}
+	o := estimator.Options{Parallel: 1, Tune: true}
 	for _, f := range s.Fields() {
 		t := typed{&r, f.Key, *f.Value}
 		if f.Choices != nil {

@@ -49,3 +49,7 @@ func namedRuntime(choice string) catalog.Runtime {
 
 // AnyRuntime reports whether no runtime is named.
 func (s Settings) AnyRuntime() bool { return namedRuntime(s.Choice("runtime")) == "" }
+
+func speculates(runtime *catalog.RuntimeFacts) bool { return len(runtime.Speculates) > 0 }
+
+const mostDrafted = 256

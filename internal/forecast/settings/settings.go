@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -53,7 +54,7 @@ func (s Settings) OnThisComputer() bool {
 // OnThisComputerUnchanged reports whether the forecasts are for this
 // computer with nothing replaced, so that its runs bear on them.
 func (s Settings) OnThisComputerUnchanged() bool {
-	return s.OnThisComputer() && strings.TrimSpace(s.RAMType+s.RAMBus+s.RAMBandwidth) == ""
+	return s.OnThisComputer() && strings.TrimSpace(s.RAMType+s.RAMBus+s.RAMBandwidth+s.Link) == ""
 }
 
 // Estimator prepares the forecasts that the settings ask for.
@@ -70,6 +71,12 @@ func (s Settings) Estimator(home Home) (*estimator.Estimator, error) {
 	machine, err := s.Hardware(home)
 	if err != nil {
 		return nil, err
+	}
+	if s.DraftModel != "" {
+		options.Speculate = cmp.Or(options.Speculate, estimator.DraftModel)
+		if options.Drafter, _, err = home.FindModel(s.DraftModel); err != nil {
+			return nil, wrong("draft-model", s.DraftModel, "is not found: "+err.Error())
+		}
 	}
 	if home.Calibration != nil && s.OnThisComputerUnchanged() {
 		options.Calibration = home.Calibration()

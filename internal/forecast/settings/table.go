@@ -19,6 +19,8 @@ type Settings struct {
 	Workload, Context, Cached, Prompt            string
 	Answer, Parallel, Thinking, Vision           string
 	KVType, FlashAttn, UBatch, GPULayers, CPUMoE string
+	Tune, SplitMode, Speculate, DraftMax         string
+	DraftModel, Link                             string
 	Shell                                        string
 }
 
@@ -72,6 +74,9 @@ func (s *Settings) machineFields() []Field {
 	}, {
 		Key: "ram-bandwidth", Title: "RAM GB/s", Value: &s.RAMBandwidth, Term: "Bandwidth", Default: "from its type",
 		Help: "measured RAM bandwidth in `GB/s`",
+	}, {
+		Key: "link", Title: "Card's link", Value: &s.Link, Default: "the card's own",
+		Help: "each card's `link`, as in pcie4x4, thunderbolt or 7.9GB/s",
 	}}
 }
 
@@ -142,7 +147,7 @@ func (s *Settings) runtimeFields() []Field {
 		phrase: func(o options) string { return phraseIf(o.Threads > 0, english.Plural(o.Threads, "thread", "")) },
 	}, {
 		Key: "kv-type", Title: "KV cache type", Value: &s.KVType, Term: "KV cache", Measured: true, needs: tunable,
-		Help: "`type` of the KV cache", Choices: []string{"f16", "q8_0", "q5_1", "q5_0", "q4_1", "q4_0", "iq4_nl", "bf16", "f32"}, Default: "f16",
+		Help: "`type` of the KV cache", Choices: []string{"f16", "q8_0", "q5_1", "q5_0", "q4_1", "q4_0", "iq4_nl", "bf16", "f32"}, Default: "tuned",
 		aliases: map[string]string{"fp16": "f16", "q8": "q8_0", "q4": "q4_0"},
 		read:    func(t typed, o *options) { o.CacheType = estimator.CacheType(t.text) },
 		phrase:  func(o options) string { return "KV cache " + string(cmp.Or(o.CacheType, estimator.CacheF16)) },
@@ -154,7 +159,7 @@ func (s *Settings) runtimeFields() []Field {
 		phrase:  func(o options) string { return phraseIf(o.NoFlashAttention, "no flash attention") },
 	}, {
 		Key: "ubatch", Title: "Micro-batch", Value: &s.UBatch, Term: "Micro-batch", Measured: true, needs: tunable,
-		Help: "`tokens` in a micro-batch", Default: "the runtime's",
+		Help: "`tokens` in a micro-batch", Default: "tuned",
 		read:   func(t typed, o *options) { o.MicroBatch = t.integer(tokens, 1, mostBatch) },
 		write:  func(x *estimate, _ workload) string { return grouped(x.Options.MicroBatch) },
 		phrase: func(o options) string { return phraseIf(o.MicroBatch > 0, "micro-batch "+grouped(o.MicroBatch)) },
@@ -168,6 +173,30 @@ func (s *Settings) runtimeFields() []Field {
 		Help: "`number` of layers whose experts stay in RAM, or all", Default: "the fastest",
 		read:   func(t typed, o *options) { typedSplit(o).CPUExperts = t.layers() },
 		phrase: splitPhrase,
+	}, {
+		Key: "tune", Title: "Tune", Value: &s.Tune, Term: "Tuning",
+		Help: "choose the cache type, micro-batch, split mode and speculation that are left open", Choices: onOff, Default: "on",
+		read: func(t typed, o *options) { o.Tune = t.text == "on" },
+	}, {
+		Key: "split-mode", Title: "Split mode", Value: &s.SplitMode, Measured: true, needs: func(r *catalog.RuntimeFacts) bool { return len(r.NoTensorSplit) > 0 },
+		Help: "`mode` in which like cards share a model", Choices: []string{"layer", "tensor"}, Default: "tuned",
+		read:   func(t typed, o *options) { o.SplitMode = estimator.SplitMode(t.text) },
+		phrase: func(o options) string { return phraseIf(o.SplitMode == estimator.ByTensor, "tensor split") },
+	}, {
+		Key: "speculate", Title: "Speculation", Value: &s.Speculate, Term: "Speculation", Measured: true, needs: speculates,
+		Help: "`method` of speculative decoding", Choices: []string{"off", "mtp", "draft", "ngram"}, Default: "tuned",
+		aliases: map[string]string{"none": "off", "draft-mtp": "mtp", "draft-simple": "draft", "n-gram": "ngram", "ngram-mod": "ngram"},
+		read:    func(t typed, o *options) { o.Speculate = estimator.Speculation(t.text) },
+		phrase: func(o options) string {
+			return phraseIf(o.Speculate != "" && o.Speculate != estimator.NoSpeculation, "speculation by "+string(o.Speculate))
+		},
+	}, {
+		Key: "draft-max", Title: "Drafted tokens", Value: &s.DraftMax, Term: "Speculation", Measured: true, needs: speculates,
+		Help: "the most `tokens` drafted in a step", Default: "the runtime's",
+		read: func(t typed, o *options) { o.DraftMax = t.integer(count, 0, mostDrafted) },
+	}, {
+		Key: "draft-model", Title: "Draft model", Value: &s.DraftModel, Term: "Speculation", needs: speculates,
+		Help: "the small `model` that drafts", Default: "the family's smallest",
 	}, {
 		Key: "shell", Title: "Shell", Value: &s.Shell,
 		Help: "`shell` that commands are printed for", Choices: []string{"posix", "powershell"}, Labels: []string{"POSIX", "PowerShell"}, Default: "this system's",

@@ -26,6 +26,8 @@ type Typed[T ~float64] struct {
 type List struct {
 	Prices []Typed[catalog.Dollars] `json:"prices_usd,omitempty"`
 	Powers []Typed[catalog.Watts]   `json:"powers_w,omitempty"`
+	// Condition keeps the catalog's prices of cards and whole computers to new or to used. It is not stored.
+	Condition catalog.Condition `json:"-"`
 }
 
 var format = store.Format[List]{Topic: "prices", Version: 1, MostMB: 4, Check: func(l *List) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"tokcast/catalog"
 	"tokcast/internal/forecast/settings"
@@ -28,7 +29,7 @@ type Item struct {
 
 // The items that have no name.
 var (
-	// Rest is a desktop without its cards.
+	// Rest is a desktop without its cards. A typed price of it includes RestRAM.
 	Rest = Item{Kind: OfRest}
 	// RAM is one GiB of it.
 	RAM = Item{Kind: OfRAM}
@@ -68,9 +69,8 @@ func (i Item) is(other Item) bool {
 // PartOf finds the catalog's part for a GPU, which may have a driver's name for
 // it. It gives nil where there is none.
 func PartOf(gpu catalog.GPU) *catalog.Part {
-	all := catalog.Parts()
-	if i := slices.IndexFunc(all, func(p *catalog.Part) bool { return p.Name == gpu.Name }); i >= 0 {
-		return all[i]
+	if part := partsByName()[gpu.Name]; part != nil {
+		return part
 	}
 	named := catalog.PartsNamed(gpu.Name)
 	if len(named) == 0 {
@@ -81,3 +81,11 @@ func PartOf(gpu catalog.GPU) *catalog.Part {
 	}
 	return slices.MinFunc(named, func(a, b *catalog.Part) int { return cmp.Compare(gap(a), gap(b)) })
 }
+
+var partsByName = sync.OnceValue(func() map[string]*catalog.Part {
+	parts := map[string]*catalog.Part{}
+	for _, part := range catalog.Parts() {
+		parts[part.Name] = part
+	}
+	return parts
+})

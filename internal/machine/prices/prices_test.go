@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"tokcast/catalog"
 	"tokcast/internal/base/store"
@@ -41,11 +42,17 @@ func TestEachPriceSaysWhatItIs(t *testing.T) {
 		settings.Settings
 		price, basis string
 	}{
-		{settings.Settings{Machine: "2x 3090"}, "$3,998", "2 × $1,499 (launch price, 2020) + $1,000 (the rest of a computer, assumed)"},
-		{settings.Settings{Machine: "Framework Desktop 128GB"}, "$3,449", "system price, 2026-10"},
+		{
+			settings.Settings{Machine: "2x 3090", RAM: "32"},
+			"$4,355",
+			"2 × $1,565 (used, sales, 2026-11; 7 quotes from $1,203 to $2,030) + 32 × $14.83 (a GiB of DDR5, new, shop price, 2026-11; 7 quotes from $11.87 to $20.94) + $750 (the rest of a computer, assumed)",
+		},
+		{settings.Settings{Machine: "Framework Desktop 128GB"}, "$3,449", "new, shop price, 2026-11"},
+		{settings.Settings{Machine: "Bosgame M5 128GB"}, "$3,324", "new, shop price, 2026-11; 2 quotes from $2,999 to $3,324"},
+		{settings.Settings{Machine: "Mac mini M4 10-core 16GB"}, "unknown", "unknown for Mac mini M4 10-core 16GB ($599 at launch 2024-10)"},
 		{settings.Settings{Machine: "Framework Desktop 128GB", RAM: "96"}, "unknown", "unknown for Framework Desktop 128GB"},
-		{settings.Settings{Machine: "Tesla P40"}, "unknown", "unknown for NVIDIA Tesla P40 24GB"},
-		{settings.Settings{Machine: "3090", RAM: "128"}, "unknown", "unknown for 1 GiB of RAM"},
+		{settings.Settings{Machine: "RTX 2080 Ti 11GB"}, "unknown", "unknown for NVIDIA RTX 2080 Ti 11GB ($999 at launch 2018)"},
+		{settings.Settings{Machine: "3090", RAM: "16", RAMType: "DDR3"}, "unknown", "unknown for 1 GiB of RAM"},
 		{settings.Settings{Machine: "RTX 5060 Laptop"}, "unknown", "unknown for NVIDIA RTX 5060 Laptop 8GB"},
 		{settings.Settings{Machine: "typical", GPU: "M1 Max 32-core"}, "unknown", "unknown for Apple M1 Max 32-core 32GB"},
 	} {
@@ -82,13 +89,13 @@ func TestTypedFiguresAreKeptAndForgotten(t *testing.T) {
 		}
 	}
 	book := Open(home)
-	expect(book.Set(card, "$700", "250 W"), "$2,400", "650 W")
+	expect(book.Set(card, "$700", "250 W"), "$3,099", "650 W")
 	expect(book.SetPrice(Rest, "0"), "$1,400", "650 W")
 	if book.SetPrice(card, "0") == nil || book.Set(card, "500", "lots") == nil {
 		t.Error("a free card or a wrong power was taken")
 	}
 	expect(book.SetPower(card, ""), "$1,400", "850 W")
-	expect(book.Forget(card), "$2,998", "850 W")
+	expect(book.Forget(card), "$3,130", "850 W")
 }
 
 func TestADamagedFileIsLeftAlone(t *testing.T) {
@@ -116,6 +123,24 @@ func TestTheTypicalLaptopIsNoDesktop(t *testing.T) {
 	for name, want := range map[string]bool{"typical": true, settings.TypicalLaptop: false} {
 		if m, err := (settings.Settings{Machine: name}).Hardware(settings.Home{}); err != nil || Desktop(m) != want {
 			t.Errorf("%s: desktop %v, %v", name, Desktop(m), err)
+		}
+	}
+}
+
+func TestAPriceGrowsStale(t *testing.T) {
+	now := time.Date(2027, 1, 5, 0, 0, 0, 0, time.UTC)
+	for date, want := range map[string]string{"2027-01-02": "this month", "2026-12": "last month", "2026-10": "3 months old", "2026-09": "4 months old, stale", "": ""} {
+		if got := Age(date, now); got != want || Stale(date, now) != strings.HasSuffix(want, "stale") {
+			t.Errorf("%q is %q", date, got)
+		}
+	}
+}
+
+func TestAConditionChoosesThePrice(t *testing.T) {
+	card := machine(t, settings.Settings{Machine: "RX 7900 XTX"}).GPUs[0]
+	for condition, want := range map[catalog.Condition]string{"": "$1,100", catalog.Used: "$1,100", catalog.New: "$1,699"} {
+		if got := (List{Condition: condition}).Cards(card).String(); got != want {
+			t.Errorf("%q: %s", condition, got)
 		}
 	}
 }

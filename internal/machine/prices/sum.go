@@ -2,6 +2,7 @@ package prices
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -13,8 +14,12 @@ type Line[T ~float64] struct {
 	Item  Item
 	Count int
 	Each  catalog.Figure[T]
-	// Basis says what the figure is, as in "launch price, 2020".
+	// Basis says what the figure is, as in "rated power". Where it is unknown, it may give a hint.
 	Basis string
+	// Name tells the item from others of its kind, as in "DDR5". Date is when the figure was seen or typed.
+	Name, Date string
+	// Street has the quotes behind a price of the catalog's.
+	Street Street
 }
 
 // Sum is a price or a power, with its terms.
@@ -41,6 +46,7 @@ func (s Sum[T]) Total() catalog.Figure[T] {
 			total.Origin = line.Each.Origin
 		}
 	}
+	total.Value = T(math.Round(float64(total.Value)*100) / 100)
 	return total
 }
 
@@ -53,11 +59,13 @@ func (s Sum[T]) String() string {
 }
 
 // Basis says what the total is made of, or what is missing from it:
-// "2 × $1,499 (launch price, 2020) + $1,000 (the rest of a computer, assumed)".
+// "2 × $430 (used, asking price, 2026-11) + $700 (the rest of a computer, assumed)".
 func (s Sum[T]) Basis() string {
 	var terms, missing []string
 	for _, line := range s.Lines {
 		switch {
+		case !line.Each.Known() && line.Basis != "":
+			missing = append(missing, line.Item.String()+" ("+line.Basis+")")
 		case !line.Each.Known():
 			missing = append(missing, line.Item.String())
 		case len(s.Lines) == 1 && line.Count == 1:
@@ -86,7 +94,10 @@ func (s *Sum[T]) add(line Line[T]) {
 // lineFor takes the typed figure of an item where there is one, and else the given one.
 func lineFor[T ~float64](typed []Typed[T], item Item, figure catalog.Figure[T], basis string) Line[T] {
 	if t, found := find(typed, item); found {
-		figure, basis = catalog.From(catalog.Typed, t.Value), strings.TrimSpace("typed "+t.Date)
+		return Line[T]{Item: item, Count: 1, Each: catalog.From(catalog.Typed, t.Value), Basis: strings.TrimSpace("typed " + t.Date), Date: t.Date}
+	}
+	if !figure.Known() {
+		basis = ""
 	}
 	return Line[T]{Item: item, Count: 1, Each: figure, Basis: basis}
 }
@@ -95,4 +106,14 @@ func restLine[T ~float64](typed []Typed[T], assumed T) Line[T] {
 	line := lineFor(typed, Rest, catalog.From(catalog.Assumed, assumed), "")
 	line.Basis = Rest.String() + ", " + string(line.Each.Origin)
 	return line
+}
+
+// Oldest is the date of its oldest dated term, or empty.
+func (s Sum[T]) Oldest() (date string) {
+	for _, line := range s.Lines {
+		if line.Date != "" && (date == "" || line.Date < date) {
+			date = line.Date
+		}
+	}
+	return date
 }

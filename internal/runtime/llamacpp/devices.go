@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tokcast/catalog"
+	"tokcast/estimator"
 	"tokcast/internal/runtime"
 )
 
@@ -24,7 +25,7 @@ func deviceFlags(l runtime.Launch) (args runtime.Args, found []runtime.Variable)
 	for i, card := range cards {
 		layers, numbered = append(layers, strconv.Itoa(card.Layers)), append(numbered, prefix+strconv.Itoa(i))
 	}
-	args.AddIf(len(cards) > 1 && l.Options.Split.GPULayers > 0, "-ts", strings.Join(layers, ","))
+	args.AddIf(len(cards) > 1 && l.Options.Split.GPULayers > 0 && l.Options.SplitMode != estimator.ByTensor, "-ts", strings.Join(layers, ","))
 	switch {
 	case len(groups) == 1 && l.TakesEveryCard():
 		return args, nil

@@ -23,6 +23,8 @@ func (Runtime) Plan(l runtime.Launch) (p runtime.Plan) {
 	args.AddIf(o.Split.CPUExperts > 0, "--n-cpu-moe", itoa(o.Split.CPUExperts))
 	devices, found := deviceFlags(l)
 	args.Add(devices...)
+	args.AddIf(o.SplitMode == estimator.ByTensor, "-sm", "tensor")
+	args.Add(speculation(&p, l)...)
 	args.Add("-fa", onOff(!o.NoFlashAttention))
 	args.AddIf(o.CacheType != estimator.CacheF16, "-ctk", string(o.CacheType), "-ctv", string(o.CacheType))
 	args.AddIf(batch(l) != usualBatch, "-b", itoa(batch(l)))
@@ -42,6 +44,9 @@ func (Runtime) Plan(l runtime.Launch) (p runtime.Plan) {
 	if needs := report.Build(l.Model); needs != "" {
 		p.Least = l.Model.Traits.Build
 		p.Note("It needs %s or later.", needs)
+	}
+	if o.Speculate == estimator.MTP || o.SplitMode == estimator.ByTensor {
+		p.Note("A build older than %s may not take these settings; tuning can be turned off.", l.Runtime.TunesFrom)
 	}
 	return p
 }
@@ -67,6 +72,28 @@ func source(p *runtime.Plan, l runtime.Launch) runtime.Args {
 		return runtime.Args{"-hf", d.Repo + ":" + cmp.Or(d.Label, d.Quant)}
 	}
 	return runtime.Args{"-m", p.Placeholder("GGUF file", l)}
+}
+
+// speculation follows docs/speculative.md. With -hf, naming MTP also fetches a head that lies in a side file.
+func speculation(p *runtime.Plan, l runtime.Launch) (args runtime.Args) {
+	most := strconv.Itoa(l.Options.DraftMax)
+	switch l.Options.Speculate {
+	case estimator.MTP:
+		args.Add("--spec-type", "draft-mtp", "--spec-draft-n-max", most)
+	case estimator.NGram:
+		args.Add("--spec-type", "ngram-mod", "--spec-ngram-mod-n-max", most, "--spec-ngram-mod-n-min", strconv.Itoa(l.Options.DraftMax*3/4))
+	case estimator.DraftModel:
+		args.Add("--spec-type", "draft-simple", "--spec-draft-n-max", most, "-ngld", "999")
+		switch d := l.Draft; {
+		case d == nil:
+			args.Add("-md", p.Placeholder("draft model", l))
+		case d.OnDisk():
+			args.Add("-md", d.Path)
+		default:
+			args.Add("-hfd", d.Repo+":"+cmp.Or(d.Label, d.Quant))
+		}
+	}
+	return args
 }
 
 func onOff(on bool) string {

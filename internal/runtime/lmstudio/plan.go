@@ -19,6 +19,7 @@ func (r Runtime) Plan(l runtime.Launch) (p runtime.Plan) {
 	load := append(runtime.Args{"load"}, r.fetch(&p, l)...)
 	load.Add("-y", "-c", strconv.Itoa(l.Context), "--parallel", strconv.Itoa(l.Options.Parallel))
 	load.AddIf(l.Runtime.Splits, "--gpu", offload(l))
+	load.AddIf(l.Options.Speculate == estimator.MTP, "--speculative-draft-mtp", "--speculative-draft-max-tokens", strconv.Itoa(l.Options.DraftMax))
 	p.Steps = append(p.Steps, lms(load...), lms("server", "start"))
 	if unset := byHand(l); len(unset) > 0 {
 		p.Note("lms has no flag for these, so set them in LM Studio's window: %s.", strings.Join(unset, "; "))

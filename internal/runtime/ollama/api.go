@@ -140,7 +140,7 @@ func (Runtime) Inspect(ctx context.Context, c *runtime.Client, r *runtime.Result
 		case "num_batch":
 			r.Setup.MicroBatch = n
 		case "draft_num_predict":
-			r.Setup.Speculative = n > 0
+			r.Setup.Speculative, r.Setup.DraftMax = n > 0, n
 		}
 	}
 	if m, found := loaded(ctx, c, r.Model); found && m.Size > 0 {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tokcast/catalog"
+	"tokcast/estimator"
 	"tokcast/internal/forecast/report"
 	"tokcast/internal/runtime"
 )
@@ -56,6 +57,7 @@ func parameters(l runtime.Launch) (all []parameter) {
 	add(l.Runtime.Splits, "num_batch", o.MicroBatch)
 	add(l.Runtime.Splits && o.Split.CPUExperts == 0, "num_gpu", l.GPULayers())
 	add(l.Runtime.Splits && o.Threads > 0, "num_thread", o.Threads)
+	add(o.Speculate == estimator.MTP, "draft_num_predict", o.DraftMax)
 	return all
 }
 

@@ -21,6 +21,11 @@ var forecasts = []string{
 	"gemma3:4b --gpu 3090+3060ti",
 	"gpt-oss:20b --gpu 4060",
 	"gemma3:4b --gpu 4090 --backend cpu",
+	"FILE --speculate ngram --draft-max 16",
+	"FILE --speculate draft --draft-model FILE",
+	"qwen3.8-27b --gpu 4090",
+	"qwen3-30b-a3b --gpu 4060 --workload coding --cached 1000 --answer 100",
+	"qwen3:32b --gpu 3090+3090",
 	"FILE --runtime ollama",
 	"qwen3:8b --runtime ollama --gpu 4090 --thinking off --threads 2",
 	"qwen3:8b --runtime ollama --gpu 4090 --parallel 2 --kv-type q8_0",
@@ -41,6 +46,8 @@ func (l lab) checkCommands(ctx context.Context) (all error) {
 			fmt.Println("accepted:", line)
 		case strings.Contains(line, "-dev ") && strings.Contains(err.Error(), `handling argument "-dev"`):
 			fmt.Println("parsed, but loads only on a GPU:", line)
+		case strings.Contains(line, "draft-mtp") && strings.Contains(err.Error(), "MTP"), strings.Contains(line, "-sm tensor") && strings.Contains(err.Error(), "SPLIT_MODE_TENSOR"):
+			fmt.Println("parsed, but needs a head or a GPU that is not here:", line)
 		default:
 			all = errors.Join(all, err)
 		}

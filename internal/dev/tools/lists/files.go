@@ -105,7 +105,7 @@ func unsure(d catalog.Download) bool {
 	return d.File == "" && d.Format() == catalog.GGUF && (d.Quant == "F16" || d.Quant == "MXFP4" && owner(d.Repo) != "ggml-org")
 }
 
-// filesOf gives a model's rows. Files whose names are known come first.
+// filesOf gives a model's rows. Files whose names are known come first, and of those the ones with an MTP head.
 func (t *tables) filesOf(m *catalog.Model, known traits) (rows [][]string) {
 	files := t.withSizes(m, t.listed(m))
 	for i, d := range files {
@@ -115,8 +115,11 @@ func (t *tables) filesOf(m *catalog.Model, known traits) (rows [][]string) {
 	}
 	group := func(a, b catalog.Download) int {
 		nameless := func(d catalog.Download) string { return yesIf(d.File == "") }
+		headless := func(d catalog.Download) string {
+			return yesIf(d.Format() != catalog.GGUF || rank(d.Repo, m) > len(trusted) || known.mtpLayersIn(d.Repo, m) == 0)
+		}
 		return cmp.Or(cmp.Compare(yesIf(a.Repo == ""), yesIf(b.Repo == "")), cmp.Compare(a.Format(), b.Format()), cmp.Compare(nameless(a), nameless(b)),
-			rank(a.Repo, m)-rank(b.Repo, m), len(a.Repo)-len(b.Repo), cmp.Compare(a.Repo, b.Repo))
+			cmp.Compare(headless(a), headless(b)), rank(a.Repo, m)-rank(b.Repo, m), len(a.Repo)-len(b.Repo), cmp.Compare(a.Repo, b.Repo))
 	}
 	slices.SortStableFunc(files, func(a, b catalog.Download) int { return cmp.Or(group(a, b), cmp.Compare(a.Quant, b.Quant)) })
 	for len(files) > 0 {
