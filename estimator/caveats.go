@@ -105,6 +105,6 @@ var narrowers = map[speed.Doubt]string{
 	speed.LaptopPower:   "The power that this laptop sustains would narrow the range most; a test drive shows it.",
 	speed.RareFeature:   "This kind of file or set-up was seldom measured under this backend, so a test drive of it would narrow the range most.",
 	speed.ThinEvidence:  "Few such devices were measured, so a test drive would narrow the range most.",
-	speed.NewSize:       "No device of this size was measured, so a test drive would narrow the range most.",
+	speed.NewSize:       "No device of this generation and size was measured, so a test drive would narrow the range most.",
 	speed.NoEvidence:    "No such device was measured, so a test drive would narrow the range most.",
 }

@@ -47,7 +47,7 @@ var jsonCalls = []string{
 	"models", "hardware", "installed", "run --list",
 	"add ~/Downloads/" + sampleName, "add --list", "add --remove ~/Downloads/" + sampleName,
 	"compare --machine 3090 --machine 4090 qwen3:8b", "compare --machine 3090 --machine 4090 qwen3:8b --export sides.csv",
-	"shop qwen3:8b", "shop qwen3:8b --budget 100", "upgrade",
+	"shop qwen3:8b", "shop qwen3:8b --budget 100", "shop --budget 1500 --workload coding", "upgrade",
 	"prices set 3090 700 --watts 300", "prices", "prices forget 3090",
 	"capacity qwen3:8b --users 4", "capacity qwen3:8b --rate 0.2", "capacity qwen3:32b --gpu 4090",
 	"machine speedtest", "machine set ram.type DDR5-6000", "machine", "machine --gpu gb10", "machine reset --all",

@@ -84,7 +84,7 @@ func (p page) shop(r *shop.Result, all bool, now time.Time) {
 	p.text(r.Wish.Label() + ": " + r.Wish.Limits() + ".")
 	p.heading(r.Verdict())
 	if best := r.BestBuys(); len(best) > 0 {
-		p.heading("The best buys: each is " + r.Wish.BestBuy() + ".")
+		p.heading("The best buys are " + r.Wish.BestBuy() + ".")
 		p.table(optionTable(best, now))
 		var catches []string
 		for _, o := range best {

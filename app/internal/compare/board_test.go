@@ -139,8 +139,8 @@ func TestATypedPriceIsKept(t *testing.T) {
 	b.expectInForm("negative")
 	cost.fields[0].entry.SetText("$700")
 	test.Tap(cost.form.Confirm)
-	b.expect("$1,700")
-	reopen(t, b.state).expect("$1,700")
+	b.expect("$2,224")
+	reopen(t, b.state).expect("$2,224")
 }
 
 func TestTheRace(t *testing.T) {
@@ -210,5 +210,14 @@ func TestTheChosenMachineIsComparedAsItWasTyped(t *testing.T) {
 	want := st.Result().Estimator.Machine()
 	if diff := cmp.Diff(want, b.board.comparison.Machines[1].Hardware); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestBuildsGoSideBySide(t *testing.T) {
+	b := openBoard(t)
+	b.WhatToBuy()
+	apptest.Click(t, b.window, "Race them")
+	if c := b.board.comparison; b.board.err != nil || len(c.Machines) < 3 || b.tabs()[b.choice.Selected].title != raceTitle {
+		t.Errorf("the race has %d machines: %v", len(c.Machines), b.board.err)
 	}
 }

@@ -108,7 +108,7 @@ func TestTabReachesEverythingInTheLeastWindow(t *testing.T) {
 	st.Detect()
 	c := f.window.Canvas()
 	c.FocusNext() // Change
-	for _, want := range []widgets.Control{f.header.work, f.advice.start, f.advice.feel, f.advice.why, f.alternatives[0], f.alternatives[1], f.list, f.shop} {
+	for _, want := range []widgets.Control{f.header.work, f.advice.start, f.advice.feel, f.advice.drive, f.advice.why, f.alternatives[0], f.alternatives[1], f.list, f.shop} {
 		c.FocusNext()
 		at := fyne.CurrentApp().Driver().AbsolutePositionForObject(want)
 		if end := at.Add(want.Size()); c.Focused() != want || at.Y < 0 || end.Y > height || end.X > width {

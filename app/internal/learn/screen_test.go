@@ -71,9 +71,9 @@ func TestTappingASpeedPlaysItUntilHidden(t *testing.T) {
 	f := onCard(t)
 	for name, hide := range map[string]func(){"leaving": f.Leave, "the next lesson": func() { f.click("Will it fit?") }, "the glossary": f.Find} {
 		f.Enter()
-		f.click("Tokens and speed", "100", "10")
+		f.click("Tokens and speed", "100", "20")
 		f.clock.Advance(1.05)
-		f.expect("Writing at 10 tok/s", strings.TrimSpace(report.SampleText(10)), "40 s")
+		f.expect("Writing at 20 tok/s", strings.TrimSpace(report.SampleText(20)), "20 s")
 		if hide(); f.clock.Running() {
 			t.Errorf("the player runs on after %s", name)
 		}

@@ -82,7 +82,7 @@ func TestEveryLessonOnEveryMachine(t *testing.T) {
 		"no GPU":           {subject(t, settings.Settings{}, "gpt-oss-20b"), ""},
 		"a Mac":            {subject(t, settings.Settings{GPU: "M4 Max 40-core", Runtime: "mlx"}, "Qwen/Qwen3-8B"), ""},
 		"a large card":     {subject(t, settings.Settings{GPU: "RTX 5090", Workload: "coding", Parallel: "2"}, "Qwen/Qwen3-Next-80B-A3B-Instruct"), ""},
-		"a small card":     {subject(t, settings.Settings{GPU: "RTX 3060 12GB", RAM: "8GB"}, "llama 3.3 70b"), "does not fit this machine"},
+		"a small card":     {subject(t, settings.Settings{GPU: "RTX 3060 12GB", RAM: "8GB"}, "mistral large"), "does not fit this machine"},
 		"a short model":    {subject(t, settings.Settings{Runtime: "ollama"}, "meta-llama/Llama-2-70b-chat-hf"), ""},
 		"too small":        {subject(t, settings.Settings{RAM: "1GB"}, "llama 3.1 8b"), "No model fits"},
 	} {
@@ -98,8 +98,8 @@ func TestEveryLessonOnEveryMachine(t *testing.T) {
 					if notice := plain(p.Notice); lesson.timed && (!strings.Contains(notice, c.notice) || (c.notice == "") != (notice == "")) {
 						t.Errorf("%s has the notice %q, want %q", lesson.ID, notice, c.notice)
 					}
-					// Two texts quote no forecast, and nor do the speeds to tap in the first lesson.
-					quotes := lesson.ID != "workloads" && lesson.ID != "sharing"
+					// Three texts quote no forecast, and nor do the speeds to tap in the first lesson.
+					quotes := lesson.ID != "workloads" && lesson.ID != "sharing" && lesson.ID != "speculation"
 					if (quotes && !strings.Contains(p.Label, " context, on ")) || (lesson.ID != "tokens" && !strings.Contains(p.Exhibit.Label, " context, on ")) {
 						t.Errorf("%s with %v has figures without their label", lesson.ID, picks)
 					}

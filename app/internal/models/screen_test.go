@@ -153,7 +153,7 @@ func TestBadSettingKeepsTheLastResult(t *testing.T) {
 	apptest.Tap(t, f.controls.work.Workload, "Writing")
 	f.expect("is out of range", "for writing at 16K")
 
-	f.field("kv-type").dropdown.Choose(1)
+	f.field("kv-type").dropdown.Choose(2)
 	f.field("parallel").entry.SetText("2")
 	if o := f.estimate().Options; f.state.Err() != nil || o.Parallel != 2 || o.CacheType != estimator.CacheQ8 {
 		t.Errorf("got %+v and %v", o, f.state.Err())

@@ -34,7 +34,7 @@ var optionColumns = []widgets.TableColumn{
 func (f *Find) shelfTitles() []widgets.Segment {
 	title := func(text string, index int) string { return fmt.Sprintf("%s (%d)", text, len(f.shelf(index))) }
 	return []widgets.Segment{
-		{Text: title("Best buys", bestBuys), Hint: "Each is a clear step up, and nothing cheaper is as fast, by the measure chosen above the plot."},
+		{Text: title("Best buys", bestBuys), Hint: "The cheapest, the cheapest without an old or server card, and each clear step up by the measure chosen above the plot."},
 		{Text: title("Does it", qualifying), Hint: "Everything that meets your wish, the cheapest first."},
 		{Text: title("Falls short", missing), Hint: "It runs the model, but is too slow or costs too much. The nearest come first."},
 		{Text: title("No price", unpriced), Hint: "Fast enough, but it has no current price. Type one to rank it."},

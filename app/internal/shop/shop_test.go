@@ -48,7 +48,8 @@ func enter(entry *widgets.Entry, text string) {
 
 func TestTheListFollowsTheSentence(t *testing.T) {
 	f := find(t)
-	apptest.Expect(t, f.view, "Qwen3 32B Q4_K_M, for chat at 8K", "The cheapest is", "best buy", "tok/s against price", "An assumption.")
+	apptest.Expect(t, f.view, "Qwen3 32B Q4_K_M, for chat at 8K", "The cheapest is", "best buy", "tok/s against price", "or 0 if you have it.")
+	f.shelves.Choose(qualifying)
 	all := len(f.rows)
 	f.sentence.budget.SetText("$2,500")
 	if n := len(f.rows); n == 0 || n >= all || f.rows[n-1].Cost() > 2500 {
@@ -58,7 +59,7 @@ func TestTheListFollowsTheSentence(t *testing.T) {
 	apptest.Expect(t, f.view, "ambiguous", "The cheapest is")
 
 	f.sentence.budget.SetText("300")
-	apptest.Expect(t, f.view, "Nothing with a known price does it", "nearest", "raise the budget to")
+	apptest.Expect(t, f.view, "Nothing with a current price does it", "nearest", "raise the budget to")
 	f.sentence.budget.SetText("")
 	f.sentence.work.kind.Choose(1)
 	apptest.Expect(t, f.view, "for documents at 32K", "Turns an hour", "best buy")
@@ -69,13 +70,13 @@ func TestTheListFollowsTheSentence(t *testing.T) {
 func TestAPriceIsTypedWhereItIsShown(t *testing.T) {
 	f := find(t)
 	f.sentence.speed.SetText("1")
-	f.filter.SetText("p40")
-	apptest.Expect(t, f.detail.view, "The price is unknown for NVIDIA Tesla P40 24GB")
+	f.filter.SetText("p6000")
+	apptest.Expect(t, f.detail.view, "The price is unknown for NVIDIA Quadro P6000 24GB")
 
 	enter(f.detail.price.entry, "-250")
 	apptest.Expect(t, f.detail.view, "negative")
 	enter(f.detail.price.entry, "$250")
-	if f.shelves.Selected != qualifying || f.rows[f.table.Selected()].Cost() != 1250 {
+	if f.shelves.Selected > qualifying || f.rows[f.table.Selected()].Parts()[0].Each != 250 {
 		t.Errorf("the card is not ranked: %s", apptest.Text(f.view))
 	}
 	enter(f.sentence.rest.entry, "0")
@@ -127,14 +128,14 @@ func TestUpgrades(t *testing.T) {
 	u := NewUpgrade(detected(t, settings.Settings{Machine: "4070", RAM: "32"}))
 	apptest.Show(t, u.view, 1272, 690)
 	u.Enter()
-	apptest.Expect(t, u.view, "More RAM: 64 GiB of RAM", "unknown for 1 GiB of RAM", "faster RAM", "replace card", "add card", "too big")
+	apptest.Expect(t, u.view, "More RAM: 64 GiB of RAM", "a GiB of DDR5, new", "faster RAM", "replace card", "add card", "too big")
 	enter(u.detail.price.entry, "5")
 	apptest.Expect(t, u.table.View, "$320", "$640")
 
 	enter(u.card, "no such card")
 	apptest.Expect(t, u.problem, "no such card")
-	enter(u.card, "tesla p40")
-	apptest.Expect(t, u.detail.view, "Replace the NVIDIA RTX 4070 12GB with: NVIDIA Tesla P40 24GB", "The price is unknown")
+	enter(u.card, "quadro p6000")
+	apptest.Expect(t, u.detail.view, "Replace the NVIDIA RTX 4070 12GB with: NVIDIA Quadro P6000 24GB", "The price is unknown")
 
 	u.state.Edit(func(s *settings.Settings) { state.UseMachine(s, "Mac mini M6 12-core 24GB") })
 	apptest.Expect(t, u.view, "soldered", "takes no upgrade")

@@ -82,6 +82,9 @@ func withSlots(e *estimator.Estimator, x *estimator.Estimate, slots int) (*estim
 	w.Context, w.FixedContext, o.Parallel = x.Context/x.Options.Parallel*slots, true, slots
 	// The simulation models no speculation, and a server keeps one set of settings for any number of slots.
 	o.Tune, o.Speculate, o.CacheType, o.SplitMode = false, estimator.NoSpeculation, x.Options.CacheType, x.Options.SplitMode
+	if x.Runtime.Tunable {
+		o.MicroBatch = x.Options.MicroBatch
+	}
 	w.Reasoning = estimator.ThinkAlways
 	if x.ThinkingOff {
 		w.Reasoning = estimator.ThinkNever

@@ -88,7 +88,7 @@ func TestSteadyBatchesMatchTheMeasurements(t *testing.T) {
 }
 
 func TestSlotsAreWhatMemoryHolds(t *testing.T) {
-	card := settings.Settings{GPU: "4090", Quant: "Q4_K_M"}
+	card := settings.Settings{GPU: "4090", Quant: "Q4_K_M", KVType: "f16"}
 	p := plan(t, card, Options{})
 	card.Parallel = strconv.Itoa(p.Slots + 1)
 	if _, more := forecast(t, llama, card); p.Shared.Fit != estimator.OnGPU || more.Fit == estimator.OnGPU || !p.MemoryBound {

@@ -57,8 +57,11 @@ func TestLikeWithLike(t *testing.T) {
 				t.Errorf("%s: %s runs %s at %d, thinking %d", w.Name, x.On.Name, x.Quant.Name, x.Context, x.ThinkingTokens)
 			}
 		}
-		if differences := round.Differences(); differences != nil {
+		if differences := round.Differences(); len(differences) > 1 || (differences != nil && !strings.HasPrefix(differences[0], "The tuning differs")) {
 			t.Errorf("%s: %q", w.Name, differences)
+		}
+		if r.Shared.Tune = "off"; first(t, r).Differences() != nil {
+			t.Errorf("%s, untuned: %q", w.Name, first(t, r).Differences())
 		}
 	}
 }

@@ -17,18 +17,19 @@ type Choice struct {
 	RAMType      string `json:"ram_type,omitempty"`
 	RAMBus       string `json:"ram_bus,omitempty"`
 	RAMBandwidth string `json:"ram_bandwidth,omitempty"`
+	Link         string `json:"link,omitempty"`
 	Color        int    `json:"color"`
 }
 
 // ChoiceOf keeps all that the settings say of the machine.
 func ChoiceOf(s settings.Settings, color int) Choice {
-	return Choice{s.Machine, s.GPU, s.CPU, s.RAM, s.RAMType, s.RAMBus, s.RAMBandwidth, color}
+	return Choice{s.Machine, s.GPU, s.CPU, s.RAM, s.RAMType, s.RAMBus, s.RAMBandwidth, s.Link, color}
 }
 
 // Entrant is the choice as a comparison takes it.
 func (c Choice) Entrant() Entrant {
 	return Entrant{settings.Settings{
-		Machine: c.Machine, GPU: c.GPU, CPU: c.CPU, RAM: c.RAM, RAMType: c.RAMType, RAMBus: c.RAMBus, RAMBandwidth: c.RAMBandwidth,
+		Machine: c.Machine, GPU: c.GPU, CPU: c.CPU, RAM: c.RAM, RAMType: c.RAMType, RAMBus: c.RAMBus, RAMBandwidth: c.RAMBandwidth, Link: c.Link,
 	}, c.Color}
 }
 

@@ -106,7 +106,7 @@ func nearestShare(share float64, model *catalog.Model, place func(*estimator.Spl
 // fill takes from typed options whatever the runtime did not tell.
 func fill(s *runtime.Setup, typed estimator.Options, context int) {
 	s.Context, s.Backend, s.Threads = cmp.Or(s.Context, context), cmp.Or(s.Backend, typed.Backend), cmp.Or(s.Threads, typed.Threads)
-	s.MicroBatch, s.CacheType = cmp.Or(s.MicroBatch, typed.MicroBatch), cmp.Or(s.CacheType, typed.CacheType)
+	s.MicroBatch, s.CacheType = cmp.Or(s.MicroBatch, typed.MicroBatch), cmp.Or(s.CacheType, typed.CacheType, estimator.CacheF16)
 	s.NoFlashAttention = s.NoFlashAttention || typed.NoFlashAttention
 	if typed.SplitMode == estimator.ByTensor {
 		s.SplitMode = typed.SplitMode

@@ -123,7 +123,7 @@ func (r *Run) follow(x *estimator.Estimate, loaded runtime.Setup) {
 		model = catalog.ModelWithID(model.ID)
 	}
 	r.Subject = newSubject(model, x.Quant.Name)
-	if d := x.Download; model.Source == nil && !d.HoldsProjector() && d.MTPLayers == 0 {
+	if d := x.Download; d != nil && model.Source == nil && !d.HoldsProjector() && d.MTPLayers == 0 {
 		r.Subject.FileSize = d.Size
 	}
 	s, planned := &r.Setup, x.Options

@@ -64,6 +64,7 @@ func TestARunCalibratesUntilItIsForgotten(t *testing.T) {
 	if e.Excluded != "" || e.Calibrated != nil || e.Forecast.Decode < 70 || !strings.Contains(e.Label(), "Q4_K_M, 4K context, on NVIDIA RTX 4070") {
 		t.Fatalf("%s: %s", e.Label(), e.Standing())
 	}
+	second := measure(t, b, ollama(t, "gemma3:12b", 35, 1, ""))
 	after := forecast(open(dir, "RTX 4070"), s)
 	if !after.Calibrated || after.Decode.Value > before.Decode.Value*0.92 || after.Decode.High/after.Decode.Low >= before.Decode.High/before.Decode.Low {
 		t.Errorf("%v became %v", before.Decode, after.Decode)
@@ -76,10 +77,10 @@ func TestARunCalibratesUntilItIsForgotten(t *testing.T) {
 	if other := open(dir, "RTX 4090"); other.Calibration() != nil || !strings.Contains(other.Entries()[0].Label(), "RTX 4070") {
 		t.Error("the run counts for another card")
 	}
-	if err := b.Forget(e.ID, 99); err == nil || len(b.Entries()) != 1 {
+	if err := b.Forget(e.ID, 99); err == nil || len(b.Entries()) != 2 {
 		t.Error("a wrong number must delete nothing:", err)
 	}
-	if err := b.Forget(e.ID); err != nil || forecast(b, s).Decode != before.Decode {
+	if err := b.Forget(e.ID, second.ID); err != nil || forecast(b, s).Decode != before.Decode {
 		t.Error("the calibration stays:", err)
 	}
 	if again := measure(t, b, slow(t)); again.ID == e.ID || must(b.ForgetAll()) != 1 || b.Calibration() != nil {

@@ -72,7 +72,7 @@ func (b Build) value() float64 {
 
 // matched reports whether a cheaper build is as good in every respect.
 func (a *Answer) matched(b Build) bool {
-	return slices.ContainsFunc(a.Market, func(cheaper Build) bool { return cheaper.drawbacks.within(b.drawbacks) && cheaper.outruns(b) })
+	return slices.ContainsFunc(a.Market, func(cheaper Build) bool { return cheaper.drawbacks().within(b.drawbacks()) && cheaper.outruns(b) })
 }
 
 // outruns reports whether a build is cheaper than another, and its model as good, as fast and as prompt, or so nearly that nobody would notice.

@@ -62,7 +62,7 @@ func checkBuild(t *testing.T, a *Answer, b Build) {
 	}
 	for _, cheaper := range a.Market {
 		x, y := cheaper.Estimate, b.Estimate
-		if cheaper.Cost() < b.Cost() && x.Quality >= y.Quality && x.Decode >= y.Decode && x.TTFT <= y.TTFT && cheaper.drawbacks.within(b.drawbacks) {
+		if cheaper.Cost() < b.Cost() && x.Quality >= y.Quality && x.Decode >= y.Decode && x.TTFT <= y.TTFT && cheaper.drawbacks().within(b.drawbacks()) {
 			t.Errorf("%s matches %s", cheaper.Name, b.Name)
 		}
 	}

@@ -104,7 +104,7 @@ func (b Build) against(first Build) string {
 	x, y := b.Estimate, first.Estimate
 	text := fmt.Sprintf("It runs %s: quality %s against %s, %s tok/s against %s, and a wait of %s against %s.", report.Title(&x.Summary),
 		report.Quality(&x.Summary), report.Quality(&y.Summary), report.Speed(x.Decode), report.Speed(y.Decode), report.Time(x.Wait()), report.Time(y.Wait()))
-	if catches := Briefs((b.drawbacks &^ first.drawbacks).catches()); catches != "" {
+	if catches := Briefs((b.drawbacks() &^ first.drawbacks()).catches()); catches != "" {
 		text += " The catch: " + catches + "."
 	}
 	return text

@@ -98,13 +98,17 @@ func (d drawbacks) catches() (all []Catch) {
 	return all
 }
 
+func (o Option) drawbacks() drawbacks {
+	return drawbacksOf(candidate{kind: o.Kind, machine: o.Estimate.Machine}, o.Price)
+}
+
 // slowPrefill takes over a minute for a long document.
 const slowPrefill estimator.TokensPerSecond = 300
 
 // Catches lists what counts against the option.
 func (o Option) Catches() []Catch {
 	x := o.Estimate
-	all := drawbacksOf(candidate{kind: o.Kind, machine: x.Machine}, o.Price).catches()
+	all := o.drawbacks().catches()
 	if x.Prefill < slowPrefill {
 		all = append(all, Catch{"slow prefill", "It reads prompts at only " + report.Speed(x.Prefill) + " tok/s, so long documents are slow to start."})
 	}

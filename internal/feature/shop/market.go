@@ -33,7 +33,6 @@ type Build struct {
 	// Why says why one would choose it over the others of an answer.
 	Why string
 
-	drawbacks drawbacks
 	// worth is the model's merit, less the points for the drawbacks.
 	worth float64
 }
@@ -128,7 +127,7 @@ func (b *Buyer) climb(ctx context.Context, field *estimator.Field, offers []offe
 		}
 		if option, runs := newOption(o.candidate, e, best.Model, best.Quant, o.list); runs {
 			option.Name = option.Title()
-			builds = append(builds, Build{Option: option, Shape: o.shape(), drawbacks: o.drawbacks, worth: best.Merit() - points})
+			builds = append(builds, Build{Option: option, Shape: o.shape(), worth: best.Merit() - points})
 			floor = max(floor, best.Merit()-points+noise)
 		}
 	}

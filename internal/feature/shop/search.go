@@ -22,7 +22,7 @@ type Option struct {
 	Power     prices.Power
 	Estimate  *estimator.Estimate
 	Estimator *estimator.Estimator
-	// BestBuy says that it is on the short list: no cheaper option is as fast, and it is a clear step up.
+	// BestBuy says that it is on the short list.
 	BestBuy bool
 	// Typed describes its machine as a user would.
 	Typed settings.Settings
@@ -74,17 +74,23 @@ func Search(ctx context.Context, w Wish, list prices.List) *Result {
 // The short list has at most mostBestBuys, each leastStep times as fast as the one before.
 const mostBestBuys, leastStep = 5, 1.25
 
-// markBestBuys spaces them evenly between the cheapest and the fastest.
+// markBestBuys takes the cheapest, and spaces the others evenly up to the fastest. Those leave out
+// server cards and cards whose drivers have ended, which would crowd out what most people should buy.
 func (r *Result) markBestBuys() {
 	if len(r.Options) == 0 {
 		return
 	}
+	r.Options[0].BestBuy = true
+	usual := where(r.Options, func(o Option) bool { return !o.drawbacks().has(serverCard | driversEnded) })
+	if len(usual) == 0 {
+		return
+	}
 	pace := func(o Option) float64 { return r.Wish.Pace(o.Estimate) }
-	step := max(leastStep, math.Pow(pace(r.fastest())/pace(r.Options[0]), 1/(mostBestBuys-0.01)))
+	step := max(leastStep, math.Pow(pace(r.fastest())/pace(usual[0]), 1/(mostBestBuys-1.01)))
 	wanted := 0.0
-	for i, o := range r.Options {
+	for _, o := range usual {
 		if pace(o) >= wanted {
-			r.Options[i].BestBuy, wanted = true, step*pace(o)
+			r.Options[slices.IndexFunc(r.Options, func(same Option) bool { return same.Estimate == o.Estimate })].BestBuy, wanted = true, step*pace(o)
 		}
 	}
 }

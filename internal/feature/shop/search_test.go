@@ -36,7 +36,9 @@ func TestOptionsMeetTheWishCheapestFirst(t *testing.T) {
 			if w.Relax(o) != "" || o.Cost() <= 0 || (i > 0 && o.Cost() < r.Options[i-1].Cost()) {
 				t.Errorf("%s at %s: %s", o.Name, o.Price, w.Relax(o))
 			}
-			matched := slices.ContainsFunc(r.Options[:i], func(c Option) bool { return w.Pace(c.Estimate) >= w.Pace(o.Estimate) })
+			matched := slices.ContainsFunc(r.Options[:i], func(c Option) bool {
+ return w.Pace(c.Estimate) >= leastStep*w.Pace(o.Estimate) && !c.drawbacks().has(serverCard|driversEnded)
+})
 			if o.BestBuy && matched {
 				t.Errorf("%s: best buy %v", o.Name, o.BestBuy)
 			}

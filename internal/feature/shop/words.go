@@ -47,12 +47,12 @@ func (w *Wish) Limits() string {
 	return strings.Join(limits, ", ")
 }
 
-// BestBuy says what the mark means under the wish's measure.
+// BestBuy says what the short list is, under the wish's measure.
 func (w *Wish) BestBuy() string {
 	if w.By == EndToEnd {
-		return "a clear step up from end to end, prefill included, and nothing cheaper is as quick"
+		return "the cheapest, the cheapest without an old or server card, and each clear step up from end to end"
 	}
-	return "a clear step up in generation, and nothing cheaper is as fast"
+	return "the cheapest, the cheapest without an old or server card, and each clear step up in generation"
 }
 
 // Verdict answers the wish in a sentence or two.

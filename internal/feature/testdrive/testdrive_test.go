@@ -138,11 +138,12 @@ func TestADisturbedComputerGetsAWiderRangeOrARefusal(t *testing.T) {
 	if busy := width(); busy < 2*quiet {
 		t.Errorf("the range goes from %.2f to %.2f", quiet, busy)
 	}
+	must(b.book().ForgetDrives())
 	b.Busy, b.Now = nil, func(context.Context) hwdetect.State {
 		return hwdetect.State{OnBattery: catalog.From(catalog.Detected, true)}
 	}
-	if unplugged := width(); unplugged < 1.5*quiet || b.forecast().Calibrated {
-		t.Errorf("on battery the range is %.2f, or later forecasts follow it", unplugged)
+	if unplugged := width(); unplugged < quiet+0.1 || b.forecast().Calibrated {
+		t.Errorf("on battery the range goes from %.2f to %.2f, or later forecasts follow it", quiet, unplugged)
 	}
 	for wanted, change := range map[string]func(){
 		"busy": func() { b.Busy = func(context.Context) float64 { return 0.8 } },

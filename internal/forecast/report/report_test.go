@@ -42,7 +42,7 @@ func TestTipsNameWhatHelps(t *testing.T) {
 		" (quality ":                    {GPU: "4060", Quant: "F16"},
 		"Leave the layers to be placed": {GPU: "4090", Quant: "Q4_K_M", GPULayers: "5"},
 		"Shorten the context":           {GPU: "4060", Quant: "Q4_K_M", Context: "128k"},
-		"Keep the KV cache in q8_0":     {GPU: "4060", Quant: "Q4_K_M", Context: "24k"},
+		"Keep the KV cache in q8_0":     {GPU: "4060", Quant: "Q4_K_M", Context: "24k", Tune: "off"},
 		"of GPU memory would hold all":  {GPU: "4060", Quant: "Q8_0"},
 	} {
 		x, e := forecast(t, "llama3.1:8b", s)
@@ -118,8 +118,9 @@ func TestEveryModelIsToldInFull(t *testing.T) {
 func checkSteps(t *testing.T, x *estimator.Estimate) (texts []string) {
 	t.Helper()
 	speed := x.Timing.Ceiling
-	for _, step := range Steps(x) {
-		if step.Speed > speed*1.0001 {
+	for i, step := range Steps(x) {
+		speculating := x.Options.Speculate != estimator.NoSpeculation && i == len(Steps(x))-1
+		if step.Speed > speed*1.0001 && !speculating {
 			t.Fatalf("%s: the steps rise: %v", Label(x), Steps(x))
 		}
 		speed, texts = step.Speed, append(texts, step.Text)

@@ -102,8 +102,8 @@ func Placement(x *estimator.Estimate) string {
 
 // Room is all the memory that an estimate's machine can give a model.
 func Room(x *estimator.Estimate) catalog.Bytes {
-	if x.Memory.Unified {
-		return x.Memory.Cards[0].Memory.Value + x.Machine.RAM.Budget().Value
+	if i := slices.IndexFunc(x.Machine.GPUs, catalog.GPU.Unified); i >= 0 && x.Memory.Unified {
+		return x.Machine.GPUs[i].Memory.Value + x.Machine.RAM.Budget().Value
 	}
 	return x.Memory.GPU.Budget + x.Machine.RAM.Budget().Value
 }

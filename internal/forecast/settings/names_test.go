@@ -140,7 +140,7 @@ func TestAGuessedCPUHasAWideRange(t *testing.T) {
 		decode := forecast(t, Settings{CPU: cpu}, "Llama 3.1 8B").Timing.Decode
 		return decode.High / decode.Low
 	}
-	if listed, unlisted, sockets := width("Ryzen 5 5600X3D"), width("Ryzen 5 5500X3D"), width("2x EPYC 7302"); min(unlisted, sockets) < 1.3*listed {
+	if listed, unlisted, sockets := width("Ryzen 5 5600X3D"), width("Ryzen 5 5500X3D"), width("2x EPYC 7302"); min(unlisted, sockets) < max(1.2*listed, 2.5) {
 		t.Errorf("the ranges span %.2f, %.2f unlisted and %.2f with two sockets", listed, unlisted, sockets)
 	}
 }

@@ -85,10 +85,15 @@ func choose(model *catalog.Model, sites *mix.Sites, recipe mix.Recipe, cut Cut) 
 	}
 	count := max(int(float64(period)*min(float64(cut.Read)/read+0.25, float64(cut.Most)/stored))/step*step, period)
 	count = min(count, len(order))
+	pattern := order
+	if period > 2 && 2*read > float64(cut.Most) { // too large even with the fewest experts, so each kind stands once
+		pattern = string(slices.Compact([]byte(order[:period])))
+		count = len(pattern)
+	}
 	for i := range count {
 		// The next layer of the same kind, from as far through the model as this one is through the slice.
 		from := (2*i + 1) * len(order) / (2 * count)
-		positions = append(positions, first+(from+strings.IndexByte(order[from:]+order, order[i]))%len(order))
+		positions = append(positions, first+(from+strings.IndexByte(order[from:]+order, pattern[i]))%len(order))
 	}
 	return positions, (float64(cut.Most) - read) / max(stored-read, 1)
 }

@@ -52,7 +52,7 @@ func TestCommandCarriesTheSettings(t *testing.T) {
 		{"llama 3.2 3b", typed{Quant: "F16"}, []string{"-hff", "!BF16"}},
 		{"bartowski/Qwen_Qwen3-8B-GGUF:Q4_K_M", typed{}, []string{"-hf bartowski/Qwen_Qwen3-8B-GGUF -hff Qwen_Qwen3-8B-Q4_K_M.gguf"}},
 		{"qwen3.8:27b", typed{GPU: "3090"}, []string{"-ngl 999"}},
-		{"llama3.1:8b", typed{GPU: "2x 3090"}, []string{"-dev CUDA0", "!-ts"}},
+		{"llama3.1:8b", typed{GPU: "2x 3090", SplitMode: "layer"}, []string{"-dev CUDA0", "!-ts"}},
 		{"llama3.1:8b", typed{GPU: "mi50 32gb + 4090"}, []string{"-dev CUDA0", "!-ts"}},
 		{
 			"llama3.1:8b",
