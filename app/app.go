@@ -19,6 +19,7 @@ import (
 	"tokcast/internal/base/store"
 	"tokcast/internal/feature/installed"
 	"tokcast/internal/model/hub"
+	"tokcast/internal/model/update"
 	"tokcast/internal/runtime/runtimes"
 )
 
@@ -36,6 +37,7 @@ func Run() error {
 	var fonts sync.WaitGroup
 	fonts.Go(func() { look.Body.Width("Tokcast") })
 	home := store.Default()
+	update.Apply(home)
 	memory := recall(preferences.Stored(home))
 	shared := &state.State{
 		Store: home, Background: inBackground, Folders: installed.System(home), Hub: *hub.FromEnv(os.Getenv), Servers: runtimes.LocalFinder(), Offline: host.Offline, Busy: host.Busy,

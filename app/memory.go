@@ -18,7 +18,7 @@ type appearance struct {
 	settings             settings.Settings
 	size                 fyne.Size
 	shade, model, screen string
-	driveOffered bool
+	driveOffered         bool
 }
 
 // memory has the window reopen as it was left.

@@ -56,6 +56,7 @@ func (s *shell) ways() home.Ways {
 	return home.Ways{
 		Details: func() { s.visit(modelsTitle).(*models.Screen).ShowChosen() },
 		List:    func() { s.visit(modelsTitle).(*models.Screen).ShowList() },
+		New:     func() { s.visit(modelsTitle).(*models.Screen).ShowNew() },
 		Shop:    func() { s.visit(compareTitle).(*compare.Screen).WhatToBuy() },
 	}
 }

@@ -2,7 +2,7 @@
 // quantizations and devices, and the Model and Machine types that describe them.
 //
 // The facts are text files under data, embedded in the program and read on
-// first use. What the package returns is shared, and must not be changed.
+// first use. An update may lay newer models over them: see Edition. What the package returns is shared, and must not be changed.
 package catalog
 
 import (

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"tokcast/internal/base/names"
 )
@@ -19,7 +18,7 @@ func FindModel(name string) (*Model, error) {
 	if model := inRepo(name); model != nil {
 		return model, nil
 	}
-	model, err := modelIndex().Find(name)
+	model, err := Current().index().Find(name)
 	if err == nil && namesAnother(name, model) {
 		model, err = nil, &names.Error{Kind: "model", Name: name, Candidates: []string{model.Name}}
 	}
@@ -27,7 +26,7 @@ func FindModel(name string) (*Model, error) {
 		return model, nil
 	}
 	// Any publisher's copy, or its address, ends in the model's own name.
-	if copies, whole := modelIndex().Matches(path.Base(name)); whole && len(copies) == 1 {
+	if copies, whole := Current().index().Matches(path.Base(name)); whole && len(copies) == 1 {
 		return copies[0], nil
 	}
 	return nil, err
@@ -103,7 +102,7 @@ var (
 // beginning and its size: GLM-4.5 is not GLM-4.5 Air. It may leave out the version only where the
 // catalog has other versions too, since Ministral 8B is an older model than Ministral 3 8B.
 func namesAnother(name string, model *Model) bool {
-	if _, whole := modelIndex().Matches(name); whole {
+	if _, whole := Current().index().Matches(name); whole {
 		return false
 	}
 	typed, own, begun := names.Words(name), names.Words(model.Name), false
@@ -124,14 +123,12 @@ func hasOtherVersion(line, version string) bool {
 	})
 }
 
-var modelIndex = sync.OnceValue(indexModels)
-
-func indexModels() *names.Index[*Model] {
+func indexModels(models []*Model) *names.Index[*Model] {
 	index := names.New[*Model]("model", names.Rules{
 		Noise:    []string{"gguf", "hf", "meta", "google", "openai", "microsoft", "nvidia", "ibm", "alibaba"},
 		Optional: optionalWord.MatchString,
 	})
-	for _, m := range Models() {
+	for _, m := range models {
 		index.Add(m, m.Name, path.Base(m.ID), strings.TrimSuffix(m.Ollama, "-q4_K_M"))
 		index.AddExact(m, m.ID, m.GGUFRepo, m.Ollama)
 	}

@@ -5,16 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"slices"
 	"sync"
 
 	"github.com/sourcegraph/conc/iter"
 )
 
-// Models lists every model in the catalog, in the order of their ids.
-func Models() []*Model { return allModels() }
-
-var allModels = sync.OnceValue(readModels)
+// Models lists every model of the current edition.
+func Models() []*Model { return Current().Models }
 
 func readModels() []*Model {
 	var ratings map[string]Quality
@@ -51,9 +48,4 @@ func (m *Model) SetDownloads(downloads []Download) {
 }
 
 // ModelWithID gives the catalog's model with that id, or nil.
-func ModelWithID(id string) *Model {
-	if i := slices.IndexFunc(Models(), func(m *Model) bool { return m.ID == id }); i >= 0 {
-		return Models()[i]
-	}
-	return nil
-}
+func ModelWithID(id string) *Model { return Current().WithID(id) }

@@ -166,6 +166,6 @@ func BenchmarkReadModels(b *testing.B) {
 func BenchmarkIndexModels(b *testing.B) {
 	Models()
 	for b.Loop() {
-		indexModels()
+		indexModels(Models())
 	}
 }

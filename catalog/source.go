@@ -32,6 +32,10 @@ type Source struct {
 	Layers []string `json:"layers,omitempty"`
 	// Rest is the size of the small tensors that are loaded but are not in the Shape.
 	Rest Bytes `json:"rest,omitempty"`
+
+	// What only a header that has just been read tells: that it has a chat template, that the
+	// template offers tools, and that its architecture is unknown.
+	Chats, OffersTools, Approximated bool `json:"-"`
 }
 
 // Holds reports whether the source, which may be nil, is a GGUF file in that quantization.

@@ -20,6 +20,8 @@ type Traits struct {
 	DraftLayers int
 	DraftRepo   string
 	DraftApart  bool
+	// New says that an update found it, so that its rating is a guess.
+	New bool
 }
 
 func readTraits(models map[string]*Model) {

@@ -82,7 +82,7 @@ func (f *Field) of(e *Estimator, engine *engine) []contender {
 		return all
 	}
 	for _, model := range f.models {
-		if model.Traits.NeedsFork || e.workload.Conversation() > model.MaxContext || (e.workload.Coding && !model.CallsTools()) {
+		if model.Traits.NeedsFork || e.workload.Conversation() > model.MaxContext || !e.mayPick(model, nil) {
 			continue
 		}
 		j := e.newJob(model)

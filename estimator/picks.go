@@ -81,12 +81,17 @@ func (r *Ranking) listRunnersUp(others []*Summary) {
 func (r *Ranking) candidates(e *Estimator) (rows []*Summary) {
 	for _, entry := range r.Entries {
 		for i := range entry.All {
-			if s := &entry.All[i]; s.Fit != NoFit && s.Obtainable() && (!e.workload.Coding || s.Model.CallsTools()) {
+			if s := &entry.All[i]; s.Fit != NoFit && s.Obtainable() && e.mayPick(s.Model, s.Download) {
 				rows = append(rows, s)
 			}
 		}
 	}
 	return rows
+}
+
+// mayPick leaves out a new model, whose rating is a guess, unless it is here and nothing can be downloaded.
+func (e *Estimator) mayPick(m *catalog.Model, d *catalog.Download) bool {
+	return (!e.workload.Coding || m.CallsTools()) && (!m.Traits.New || (e.options.Offline && d.OnDisk()))
 }
 
 // smartest has just enough regard for speed that a file twice as slow does not win by a point.

@@ -33,6 +33,7 @@ import (
 	"tokcast/internal/machine/speedtest"
 	"tokcast/internal/model/hub"
 	"tokcast/internal/model/library"
+	"tokcast/internal/model/update"
 	"tokcast/internal/runtime"
 	"tokcast/internal/runtime/runtimes"
 )
@@ -48,7 +49,7 @@ type World struct {
 	Store    store.Store
 	// Installed says where other programs keep models. The zero value looks nowhere.
 	Installed installed.Env
-	// Hub is asked for models by add. The zero Client asks nobody.
+	// Hub is asked for models by add and update, and after a file by run. The zero Client asks nobody.
 	Hub hub.Client
 	// Busy gives the share of the CPUs that is in use. It may be nil.
 	Busy func(context.Context) float64
@@ -92,6 +93,7 @@ type program struct {
 	models      *library.Library
 	hub         *hub.Client
 	now         func() time.Time
+	store       store.Store
 	prices      *prices.Book
 	inventory   func() *installed.Inventory
 	readings    func() Readings
@@ -104,7 +106,8 @@ type failure struct{ error }
 
 // Run carries out a command line, without the program's name, and returns the exit status.
 func Run(ctx context.Context, args []string, world World) int {
-	p := &program{in: world.In, out: bufio.NewWriterSize(world.Out, 64<<10), err: world.Err, speedTest: world.SpeedTest, now: world.Now}
+	p := &program{in: world.In, out: bufio.NewWriterSize(world.Out, 64<<10), err: world.Err, speedTest: world.SpeedTest, now: world.Now, store: world.Store}
+	update.Apply(world.Store)
 	p.readings = sync.OnceValue(func() Readings { return world.Read(ctx) })
 	p.state = sync.OnceValue(func() hwdetect.State { return p.readings().Now() })
 	p.library = machines.Open(world.Store, sync.OnceValue(func() catalog.Machine { return p.readings().Machine() }))
@@ -117,7 +120,7 @@ func Run(ctx context.Context, args []string, world World) int {
 	p.home.Installed = func() *estimator.Installed { return p.inventory().Files() }
 	p.runs, p.finder = measure.Open(world.Store, p.home), world.Runtimes
 	p.home = p.runs.Home()
-	p.launcher = run.Env{Computer: world.Installed.Computer, Finder: world.Runtimes, Yard: guard.In(world.Store.Dir), Busy: world.Busy, Now: func(context.Context) hwdetect.State { return p.state() }}
+	p.launcher = run.Env{Hub: world.Hub, Store: world.Store, Computer: world.Installed.Computer, Finder: world.Runtimes, Yard: guard.In(world.Store.Dir), Busy: world.Busy, Now: func(context.Context) hwdetect.State { return p.state() }}
 	p.interactive = world.Interactive
 	if world.Offline != nil {
 		p.home.Offline = sync.OnceValue(world.Offline)
@@ -131,7 +134,7 @@ func Run(ctx context.Context, args []string, world World) int {
 		err = failure{unwritten}
 	}
 	_, unstored := errors.AsType[*store.Error](err)
-	for _, problem := range []error{p.library.Problem(), p.models.Problem(), p.runs.Problem()} {
+	for _, problem := range []error{p.library.Problem(), p.models.Problem(), p.runs.Problem(), catalog.Problem()} {
 		if problem != nil && !unstored {
 			p.tell(problem.Error())
 		}
@@ -162,7 +165,7 @@ func (p *program) newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(p.recommendCommand(), p.estimateCommand(), p.modelsCommand(), p.hardwareCommand(), p.machineCommand(), p.installedCommand(), p.addCommand())
+	root.AddCommand(p.recommendCommand(), p.estimateCommand(), p.modelsCommand(), p.hardwareCommand(), p.machineCommand(), p.installedCommand(), p.addCommand(), p.updateCommand())
 	root.AddCommand(p.runCommand(), p.testDriveCommand(), p.measureCommand(), p.compareCommand(), p.capacityCommand())
 	root.AddCommand(p.shopCommand(), p.upgradeCommand(), p.pricesCommand())
 	p.addCompletion(root)

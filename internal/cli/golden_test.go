@@ -54,7 +54,7 @@ var jsonCalls = []string{
 	"machine save a", "machine copy a b", "machine rename b c", "machine list",
 	"machine export c", "machine export c c.json", "machine delete c", "machine import c.json",
 	"measure --repeats 2", "measure import bench.md --this-computer", "measure claim 2", "measure name 2 llama3.1:8b", "measure show 1", "measure list", "measure forget --all",
-	"run --dry-run", "run --dry-run --runtime lmstudio", "run", "testdrive smollm2:135m", "testdrive --undo",
+	"run --dry-run", "run --dry-run --runtime lmstudio", "run", "testdrive smollm2:135m", "testdrive --undo", "update", "models --new", "update --undo",
 }
 
 func TestGoldenJSONKeys(t *testing.T) {

@@ -16,8 +16,8 @@ import (
 
 // listFlags choose the rows of a list of models, and their order.
 type listFlags struct {
-	search, family, quant, fit, sort, limit          string
-	reasoning, everyQuant, reverse, installed, older bool
+	search, family, quant, fit, sort, limit                 string
+	reasoning, everyQuant, reverse, installed, older, fresh bool
 }
 
 // usualRows is how many rows fill a terminal.
@@ -28,6 +28,7 @@ func (l *listFlags) addFilters(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&l.search, "search", "", "only models with these `words` in their names")
 	cmd.Flags().StringVar(&l.family, "family", "", "only this `family`, such as Qwen or Gemma")
 	cmd.Flags().BoolVar(&l.reasoning, "reasoning", false, "only models that can think before they answer")
+	cmd.Flags().BoolVar(&l.fresh, "new", false, "only the models that update found")
 }
 
 func (l *listFlags) add(cmd *cobra.Command) {
@@ -55,7 +56,7 @@ func (l *listFlags) query(search []string, all func(...*catalog.Model) []*catalo
 	family, familyErr := settings.Word("family", l.family, l.families(all)...)
 	q := listing.Query{
 		Search: strings.TrimSpace(l.search + " " + strings.Join(search, " ")),
-		Fit:    listing.Fit(max(slices.Index(fitWords, fit), 0)), Family: family, Reasoning: l.reasoning,
+		Fit:    listing.Fit(max(slices.Index(fitWords, fit), 0)), Family: family, Reasoning: l.reasoning, New: l.fresh,
 		EveryQuant: l.everyQuant, Sort: listing.Column(max(slices.Index(sortWords, column), 0)), Reverse: l.reverse,
 	}
 	var quantErr error

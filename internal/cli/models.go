@@ -54,20 +54,27 @@ func printModels(p page, models []*catalog.Model, added int) {
 		if !m.HasExperts() {
 			active = total
 		}
-		t.add(m.Name, report.Params(total), report.Params(active), report.Context(m.MaxContext), report.Rating(m, m.Quality.General),
+		t.add(m.Name+newMark(m), report.Params(total), report.Params(active), report.Context(m.MaxContext), report.Rating(m, m.Quality.General),
 			report.Rating(m, m.Quality.Coding), cmp.Or(m.Released, report.Unknown), yes(m.Reasoning), yes(m.Vision))
 	}
 	if len(models) > 0 {
 		p.table(t)
 		p.blank()
 	}
-	among := fmt.Sprintf("the %d models in the catalog of %s", len(catalog.Models()), catalog.Date)
+	among := fmt.Sprintf("the %d models in the catalog of %s", len(catalog.Models()), catalog.Current().Month())
 	if added > 0 {
 		among += fmt.Sprintf(" and the %d that you added", added)
 	}
 	p.text(fmt.Sprintf("%d of %s. Active weights are those that one token uses. "+
 		"A model that thinks reasons before it answers, and one that sees reads pictures. "+
 		"Ratings run from 0 to 100, before quantization, and ~ marks an inferred one.", len(models), among))
+}
+
+func newMark(m *catalog.Model) string {
+	if m.Traits.New {
+		return " (new)"
+	}
+	return ""
 }
 
 func yes(is bool) string {
@@ -95,6 +102,7 @@ type modelJSON struct {
 	Quality      *float64 `json:"quality"`
 	Coding       *float64 `json:"coding_quality"`
 	Inferred     bool     `json:"quality_inferred"`
+	New          bool     `json:"new,omitempty"`
 	Benchmarks   []string `json:"benchmarks,omitempty"`
 	Released     string   `json:"released,omitempty"`
 	License      string   `json:"license,omitempty"`
@@ -109,11 +117,11 @@ type modelJSON struct {
 }
 
 func newModelsJSON(models []*catalog.Model) modelsJSON {
-	all := modelsJSON{catalog.Date, []modelJSON{}}
+	all := modelsJSON{catalog.Current().Month(), []modelJSON{}}
 	for _, m := range models {
 		j := modelJSON{
 			ID: m.ID, Name: m.Name, Family: m.Family, MoE: m.HasExperts(), MaxContext: m.MaxContext, Vision: m.Vision, Reasoning: m.Reasoning,
-			Inferred: m.Quality.Inferred, Benchmarks: m.Quality.Benchmarks, Released: m.Released, License: m.License, Ollama: m.Ollama, GGUFRepo: m.GGUFRepo,
+			New: m.Traits.New, Inferred: m.Quality.Inferred, Benchmarks: m.Quality.Benchmarks, Released: m.Released, License: m.License, Ollama: m.Ollama, GGUFRepo: m.GGUFRepo,
 		}
 		j.Params, j.ActiveParams = m.Params()
 		if m.Quality.Known {

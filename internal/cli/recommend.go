@@ -184,6 +184,7 @@ func (r *recommendation) printList(p page) {
 	p.blank()
 	p.table(sharedTable("", report.ListColumns(r.e.Workload()), r.rows, func(s *estimator.Summary, cells []string) {
 		cells[0], cells[1] = r.markedNames(s)
+		cells[0] += newMark(s.Model)
 		if s.ThinkingOff {
 			cells[0] += thinkingOff
 		}

@@ -3,8 +3,6 @@ package cli
 import (
 	"bytes"
 	"cmp"
-	"fmt"
-	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
@@ -12,6 +10,7 @@ import (
 	"testing"
 
 	"tokcast/catalog"
+	"tokcast/internal/dev/fakehub"
 	"tokcast/internal/dev/replay"
 	"tokcast/internal/dev/standin"
 	"tokcast/internal/feature/installed"
@@ -53,20 +52,19 @@ func newSandbox(t *testing.T) sandbox {
 	return s
 }
 
-// serveRepository starts a Hub with one repository of one file, and gives its address.
-func serveRepository(t *testing.T, repository, path string) string {
-	t.Helper()
-	file, err := os.Stat(path)
-	if err != nil {
-		t.Fatal(err)
+// serveRepository starts a Hub with a known repository of one file and a new model, and gives its address.
+func serveRepository(t *testing.T, repo, file string) string {
+	stand := &fakehub.Hub{Repos: map[string][]fakehub.File{repo: {{Path: filepath.Base(file), Local: file}}}}
+	soon := catalog.Start().AddDate(0, 1, 0)
+	stand.About = []hub.Repo{{ID: repo, Modified: soon}}
+	for _, id := range []string{"Qwen/Qwen9-8B-GGUF", "Qwen/Qwen9-8B-Base-GGUF"} {
+		if err := stand.Publish(hub.Repo{ID: id, Created: soon, Tags: []string{"conversational"}}, catalog.ModelWithID("Qwen/Qwen3-8B"), t.TempDir()); err != nil {
+			t.Fatal(err)
+		}
 	}
-	routes := http.NewServeMux()
-	routes.HandleFunc("/api/models/"+repository+"/tree/", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintf(w, `[{"type": "file", "path": %q, "size": %d}]`, file.Name(), file.Size())
-	})
-	routes.HandleFunc("/"+repository+"/resolve/main/"+file.Name(), func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, path) })
-	server := httptest.NewServer(routes)
+	server := httptest.NewServer(stand)
 	t.Cleanup(server.Close)
+	t.Cleanup(func() { catalog.Use(catalog.BuiltIn) })
 	return server.URL
 }
 
@@ -93,6 +91,7 @@ func (s sandbox) run(in string, args ...string) string {
 	if len(args) > 0 && args[0] == "run" {
 		server := httptest.NewServer(&standin.Ollama{Version: "99.0"})
 		defer server.Close()
+		world.Hub = hub.Client{} // which has none of the files that the stand-in pretends to fetch
 		world.Runtimes, world.Interactive, world.In = runtimes.Finder(server.URL), true, strings.NewReader("y\ny\n")
 	}
 	if len(args) > 0 && args[0] == "testdrive" {

@@ -34,5 +34,5 @@ func (c *Computer) Measure(ctx context.Context, progress func(speedtest.Progress
 // NewState makes a state for the computer, under a temporary TOKCAST_HOME.
 func NewState(t testing.TB, c *Computer) *state.State {
 	t.Setenv("TOKCAST_HOME", t.TempDir())
-	return &state.State{Store: store.Default(), Computer: c}
+	return &state.State{Store: store.Default(), Computer: c, Now: catalog.Start}
 }

@@ -17,16 +17,16 @@ import (
 
 // advice is the large card: the model in front, and what can be done with it.
 type advice struct {
-	view       *fyne.Container
-	banner     *banner
-	goodFor    *widgets.Paragraph
-	facts      [3]*fact
-	caveat     *widgets.Paragraph
-	start      *widgets.Button
+	view             *fyne.Container
+	banner           *banner
+	goodFor          *widgets.Paragraph
+	facts            [3]*fact
+	caveat           *widgets.Paragraph
+	start            *widgets.Button
 	feel, drive, why *widgets.Button
-	player     *widgets.Player
-	suggestion report.Suggestion
-	estimate   *estimator.Estimate
+	player           *widgets.Player
+	suggestion       report.Suggestion
+	estimate         *estimator.Estimate
 }
 
 const pad = 20

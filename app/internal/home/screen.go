@@ -21,8 +21,8 @@ import (
 
 // Ways lead to the other screens.
 type Ways struct {
-	// Details shows the chosen model, List all models, and Shop what to buy.
-	Details, List, Shop func()
+	// Details shows the chosen model, List all models, New the new ones, and Shop what to buy.
+	Details, List, New, Shop func()
 }
 
 // Screen is the Home screen.
@@ -35,6 +35,7 @@ type Screen struct {
 	advice       *advice
 	alternatives [2]*alternative
 	list, shop   *widgets.Button
+	news         *news
 	// preferred is the alternative that the user brought to the front, if any.
 	preferred *catalog.Model
 	// advised is the ranking in view. A new one brings its best to the front.
@@ -43,7 +44,7 @@ type Screen struct {
 
 // New builds the screen, and has it follow the state.
 func New(st *state.State, clock widgets.Clock, ways Ways) *Screen {
-	s := &Screen{state: st, header: newHeader(st), offer: newOffer(st)}
+	s := &Screen{state: st, header: newHeader(st), offer: newOffer(st), news: newNews(st, ways.New)}
 	s.advice = newAdvice(st, clock, ways.Details, s.relayout)
 	for i := range s.alternatives {
 		s.alternatives[i] = newAlternative(s.prefer)
@@ -52,7 +53,7 @@ func New(st *state.State, clock widgets.Clock, ways Ways) *Screen {
 	const gap, leastAlternative = 14, 240
 	content := widgets.Column(gap, s.header.view, launch.NewRunning(st).View, s.advice.view,
 		widgets.Grid(leastAlternative, gap, s.alternatives[0], s.alternatives[1]), s.offer,
-		widgets.Row(look.Gap, widgets.Item{Object: s.list}, widgets.Item{Object: s.shop}),
+		widgets.Row(look.Gap, widgets.Item{Object: s.list}, widgets.Item{Object: s.shop}), s.news.view,
 	)
 	s.view = widgets.NewPage(widgets.Centered(widest, look.Margin, content)).View
 	s.Follow(st, s.update, s.advice.closePlayer)
@@ -102,6 +103,7 @@ func (s *Screen) update() {
 		}
 	}
 	widgets.ShowIf(s.offer, len(all) > 0 && worthOffering(s.state, s.advice.estimate))
+	s.news.update(s.state)
 	widgets.ShowIf(s.list, result != nil)
 	widgets.ShowIf(s.shop, result != nil)
 	s.relayout()

@@ -1,9 +1,11 @@
 package home
 
 import (
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
@@ -12,8 +14,10 @@ import (
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
 	"tokcast/catalog"
+	"tokcast/internal/dev/fakehub"
 	"tokcast/internal/forecast/report"
 	"tokcast/internal/forecast/settings"
+	"tokcast/internal/model/hub"
 )
 
 type fixture struct {
@@ -28,7 +32,7 @@ func open(t *testing.T, width, height float32) (*fixture, *state.State) {
 	apptest.Start(t)
 	st, f := apptest.NewState(t, &apptest.Computer{Machine: catalog.Typical()}), &fixture{clock: &apptest.Clock{}}
 	way := func(name string) func() { return func() { f.visited = append(f.visited, name) } }
-	f.Screen = New(st, f.clock, Ways{Details: way("details"), List: way("list"), Shop: way("shop")})
+	f.Screen = New(st, f.clock, Ways{Details: way("details"), List: way("list"), New: way("new"), Shop: way("shop")})
 	f.Enter()
 	f.window = apptest.Show(t, f.View(), width, height)
 	return f, st
@@ -114,5 +118,31 @@ func TestTabReachesEverythingInTheLeastWindow(t *testing.T) {
 		if end := at.Add(want.Size()); c.Focused() != want || at.Y < 0 || end.Y > height || end.X > width {
 			t.Errorf("%q is at %v, and a %T has the keyboard", apptest.Text(want), at, c.Focused())
 		}
+	}
+}
+
+func TestAnOldCatalogIsUpdatedAndItsNewsShown(t *testing.T) {
+	f, st := open(t, 1272, 700)
+	stand := &fakehub.Hub{}
+	about := hub.Repo{ID: "Qwen/Qwen9-8B-GGUF", Created: catalog.Start().AddDate(0, 1, 0), Tags: []string{"conversational"}}
+	if err := stand.Publish(about, catalog.ModelWithID("Qwen/Qwen3-8B"), t.TempDir()); err != nil {
+		t.Fatal(err)
+	}
+	server := httptest.NewServer(stand)
+	defer server.Close()
+	defer catalog.Use(catalog.BuiltIn)
+	st.Hub.Endpoint, st.Now = server.URL, func() time.Time { return catalog.Start().AddDate(0, 2, 0) }
+	if st.Detect(); f.news.view.Visible() {
+		t.Error("a month after its date, the catalog is called old")
+	}
+	st.Now = func() time.Time { return catalog.Start().AddDate(0, 3, 1) }
+	st.Redraw()
+	apptest.Click(t, f.window, "Look for new models")
+	apptest.Click(t, f.window, "Update")
+	apptest.Expect(t, apptest.Front(f.window), "1 new model", "Qwen9 8B, by Alibaba")
+	apptest.Click(t, f.window, "Close")
+	apptest.Click(t, f.window, "See what is new")
+	if text := apptest.Text(f.View()); !strings.Contains(text, "not yet rated: Qwen9 8B") || strings.Contains(text, "months old") || !slices.Equal(f.visited, []string{"new"}) {
+		t.Errorf("it led to %v from: %s", f.visited, text)
 	}
 }

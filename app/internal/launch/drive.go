@@ -60,8 +60,11 @@ func (f *Form) showDriven(r *testdrive.Result) {
 	}
 	if rows := r.Rows(); rows != nil {
 		table := widgets.NewTable([]widgets.TableColumn{
-			{Width: 90}, {Title: title, Width: 100, Figures: true}, {Title: "80% range", Width: 100, Figures: true},
-			{Title: "Forecast", Width: 100, Figures: true}, {Title: "80% range", Width: 100, Figures: true, Spare: 1},
+			{Width: 90},
+			{Title: title, Width: 100, Figures: true},
+			{Title: "80% range", Width: 100, Figures: true},
+			{Title: "Forecast", Width: 100, Figures: true},
+			{Title: "80% range", Width: 100, Figures: true, Spare: 1},
 		}, func(i int) []widgets.Cell {
 			row := rows[i]
 			return []widgets.Cell{{Text: row.Name}, {Text: row.Driven, Color: look.Accent}, {Text: row.Bounds}, {Text: row.Forecast}, {Text: row.ForecastBounds}}

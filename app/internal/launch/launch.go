@@ -12,6 +12,7 @@ import (
 	"tokcast/app/internal/look"
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
+	"tokcast/catalog"
 	"tokcast/estimator"
 	"tokcast/internal/base/text"
 	"tokcast/internal/feature/installed"
@@ -167,6 +168,7 @@ func (f *Form) start(p *run.Proposal) {
 	var meter run.Meter
 	var running *run.Running
 	var rescue *run.Proposal
+	edition := catalog.Current()
 	name, shown := "", time.Time{}
 	f.task.Start(f.state, func(ctx context.Context) (err error) {
 		running, err = p.Start(ctx, func(stage runtime.Stage) {
@@ -187,6 +189,9 @@ func (f *Form) start(p *run.Proposal) {
 		}
 		return err
 	}, func(err error) {
+		if catalog.Current() != edition { // the check of the file corrected it
+			f.state.CatalogChanged()
+		}
 		if err != nil {
 			f.showTrouble(widgets.Sentence(err), rescue, "Try again")
 			return

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -43,6 +44,9 @@ func (l *list) cells(row int) []widgets.Cell {
 	tag, notes := marks(l.state, s)
 	if items := l.state.Inventory().Of(s.Model); l.installed.On && len(items) > 0 {
 		tag = items[0].Tools()[0]
+	}
+	if s.Model.Traits.New {
+		tag = cmp.Or(tag, "New")
 	}
 	if s.Download == nil {
 		notes = append(notes, report.NotPublished)

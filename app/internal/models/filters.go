@@ -7,6 +7,7 @@ import (
 
 	"tokcast/app/internal/state"
 	"tokcast/app/internal/widgets"
+	"tokcast/catalog"
 	"tokcast/estimator"
 	"tokcast/internal/forecast/listing"
 	"tokcast/internal/forecast/report"
@@ -42,12 +43,23 @@ func (l *list) newFilters() fyne.CanvasObject {
 	l.everyQuant.Hint = "A row for every quantization, in place of each model's recommended one."
 	l.older = widgets.NewSwitch("Older", func(bool) { l.ask(func(*listing.Query) {}) })
 	l.older.Hint = "Also the older versions, which are otherwise folded under the newest."
+	l.fresh = widgets.NewSwitch("New", func(on bool) { l.ask(func(q *listing.Query) { q.New = on }) })
+	l.fresh.Hint = "Only the models that an update found."
+	l.fresh.Hide()
 	l.unfold = widgets.NewSwitch("", func(bool) { widgets.Relayout(l.view) })
-	items := []widgets.Item{{Object: l.search, Width: leastSearch, Grows: true}, {Object: l.fit}, {Object: l.installed}, {Object: l.unfold}}
+	items := []widgets.Item{{Object: l.search, Width: leastSearch, Grows: true}, {Object: l.fit}, {Object: l.installed}, {Object: l.fresh}, {Object: l.unfold}}
 	for _, filter := range l.lesserFilters() {
 		items = append(items, widgets.Item{Object: filter})
 	}
 	return widgets.Row(filterGap, items...)
+}
+
+// offerNew shows that filter only while some model is new.
+func (l *list) offerNew() {
+	some := slices.ContainsFunc(catalog.Models(), func(m *catalog.Model) bool { return m.Traits.New })
+	if widgets.ShowIf(l.fresh, some); !some {
+		l.fresh.On, l.query.New = false, false
+	}
 }
 
 const leastSearch, filterGap = 110, 6
@@ -61,6 +73,9 @@ func (l *list) foldFilters(width float32) {
 	needed := float32(leastSearch)
 	for _, filter := range append(l.lesserFilters(), l.fit, l.installed) {
 		needed += filterGap + filter.MinSize().Width
+	}
+	if l.fresh.Visible() {
+		needed += filterGap + l.fresh.MinSize().Width
 	}
 	widgets.ShowIf(l.unfold, needed > width)
 	for _, filter := range l.lesserFilters() {
@@ -103,7 +118,7 @@ func (l *list) reveal() {
 	if l.table.Selected() < 0 {
 		l.search.Mark("")
 		l.family.Choose(0)
-		for _, filter := range []*widgets.Button{l.installed, l.vision, l.reasoning} {
+		for _, filter := range []*widgets.Button{l.installed, l.fresh, l.vision, l.reasoning} {
 			if filter.On {
 				filter.OnTapped()
 			}
@@ -120,7 +135,7 @@ func (l *list) reveal() {
 func (l *list) source(result *state.Result) (*estimator.Ranking, listing.Query) {
 	q := l.query
 	if !l.installed.On {
-		if q.Search != "" && q.Fit == listing.Runs && len(listing.Rows(result.Ranking, q)) == 0 {
+		if (q.Search != "" || q.New) && q.Fit == listing.Runs && len(listing.Rows(result.Ranking, q)) == 0 {
 			q.Fit = listing.Everything // "does not fit" answers a search better than an empty list
 		}
 		return result.Ranking, q

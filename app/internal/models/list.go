@@ -30,6 +30,7 @@ type list struct {
 
 	search                               *widgets.Entry
 	fit, family                          *widgets.Dropdown
+	fresh, updater                       *widgets.Button
 	installed, searched, unfold          *widgets.Button
 	vision, reasoning, everyQuant, older *widgets.Button
 	table                                *widgets.Table
@@ -45,10 +46,12 @@ func newList(st *state.State, open func()) *list {
 	l.table.OnSorted = l.sortBy
 	l.searched = widgets.NewButton("", nil, l.showSearched)
 	l.exporter = controls.NewExporter(st, "this list", l.document)
+	l.updater = widgets.NewButton("Update", nil, func() { controls.OpenUpdate(st, l.view) })
+	l.updater.Hint = "Asks Hugging Face for models and files that are newer than the catalog."
 	nothing := widgets.NewPage(widgets.Inset(10, 16, l.empty))
 	l.nothing = nothing.View
 	panel, filters := widgets.NewPanel(look.Radius), widgets.Inset(look.Gap, look.Gap, l.newFilters())
-	footer := widgets.Inset(10, 3, widgets.Row(look.Gap, widgets.Item{Object: l.footer, Width: 200, Grows: true}, widgets.Item{Object: l.searched}, widgets.Item{Object: l.exporter.Button}))
+	footer := widgets.Inset(10, 3, widgets.Row(look.Gap, widgets.Item{Object: l.footer, Width: 200, Grows: true}, widgets.Item{Object: l.updater}, widgets.Item{Object: l.searched}, widgets.Item{Object: l.exporter.Button}))
 	l.view = widgets.Arranged(func(size fyne.Size) {
 		const emptyTop = 28
 		l.foldFilters(size.Width - 2*look.Gap)
@@ -78,6 +81,7 @@ func (l *list) update() {
 		return
 	}
 	l.family.Options = append(l.family.Options[:1], listing.Families(l.state.Models().Models())...)
+	l.offerNew()
 	l.fill(result)
 	l.table.SetRows(len(l.rows), l.rowOf(&result.Estimate.Summary))
 	sorted, order := -1, ", best first"
@@ -100,7 +104,7 @@ func (l *list) update() {
 		counted += fmt.Sprintf(" (and %d older)", hidden)
 	}
 	work := result.Estimator.Workload()
-	last := "Catalog of " + catalog.Date
+	last := "Catalog of " + catalog.Current().Month()
 	if result.Estimator.Options().Calibration != nil {
 		last = "calibrated · " + last
 	}

@@ -98,6 +98,13 @@ func (s *Screen) ShowList() {
 	widgets.Focus(s.list.table.Body)
 }
 
+// ShowNew lists the models that an update found.
+func (s *Screen) ShowNew() {
+	if s.ShowList(); !s.list.fresh.On {
+		s.list.fresh.OnTapped()
+	}
+}
+
 func (s *Screen) update() {
 	s.controls.update()
 	s.picks.update()

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
@@ -124,7 +123,7 @@ func (b *Budget) show(a *shop.Answer) {
 	b.verdict.Set(a.Verdict())
 	b.less.Set(a.SpendLess())
 	b.more.Set(a.SpendMore())
-	b.notes.Set(a.Label() + ". " + strings.Join(a.Notes(time.Now()), " "))
+	b.notes.Set(a.Label() + ". " + strings.Join(a.Notes(b.state.Today()), " "))
 	widgets.ShowIf(b.steps, len(a.Builds) > 0)
 	widgets.ShowIf(b.compare, len(a.Builds) > 1)
 	widgets.ShowIf(b.race, len(a.Builds) > 1)

@@ -122,7 +122,7 @@ func (f *Find) show(r *shop.Result) {
 		f.verdict.Wash = look.CautionWash
 	}
 	f.verdict.Set(r.Verdict())
-	f.label.Set(r.Wish.Label() + " · Catalog of " + catalog.Date)
+	f.label.Set(r.Wish.Label())
 	switch shelf := f.shelves.Selected; {
 	case len(r.Options) == 0 && shelf < missing:
 		f.shelves.Mark(missing)

@@ -3,6 +3,7 @@ package state
 import (
 	"context"
 	"slices"
+	"time"
 
 	"tokcast/catalog"
 	"tokcast/estimator"
@@ -119,4 +120,20 @@ func (s *State) ChooseRow(row *estimator.Summary) {
 		quant = nil
 	}
 	s.Choose(row.Model, quant)
+}
+
+// CatalogChanged makes everything follow another edition of the catalog.
+func (s *State) CatalogChanged() {
+	s.stale = true
+	s.rebind()
+	s.Refresh()
+	s.FindInstalled()
+}
+
+// Today is the time by which the catalog's age is told.
+func (s *State) Today() time.Time {
+	if s.Now != nil {
+		return s.Now()
+	}
+	return time.Now()
 }

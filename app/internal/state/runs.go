@@ -61,7 +61,7 @@ func (s *State) BatteryCheck() func() bool {
 // Launcher is what gets models running, for any goroutine.
 func (s *State) Launcher() run.Env {
 	computer := s.computer()
-	return run.Env{Computer: s.Folders.Computer, Finder: s.Servers, Yard: guard.In(s.Store.Dir), Busy: s.Busy, Now: func(ctx context.Context) hwdetect.State {
+	return run.Env{Hub: s.Hub, Store: s.Store, Computer: s.Folders.Computer, Finder: s.Servers, Yard: guard.In(s.Store.Dir), Busy: s.Busy, Now: func(ctx context.Context) hwdetect.State {
 		_, now := computer.Read(ctx)
 		return now
 	}}

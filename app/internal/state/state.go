@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"sync/atomic"
+	"time"
 
 	"tokcast/catalog"
 	"tokcast/estimator"
@@ -41,6 +42,8 @@ type State struct {
 	Offline func() bool
 	// Busy gives the share of the CPUs that is in use. It may be nil.
 	Busy func(context.Context) float64
+	// Now tells how old the catalog is. Nil means the real time.
+	Now func() time.Time
 	// DriveOffered says that the user has answered Home's offer of a test drive.
 	DriveOffered bool
 
@@ -105,6 +108,9 @@ func (s *State) Restore(last settings.Settings, model string) {
 // SetDetected takes this computer's hardware.
 func (s *State) SetDetected(machine catalog.Machine) {
 	s.detected.Store(&machine)
+	if err := catalog.Current().Problem; err != nil {
+		s.Report(err)
+	}
 	s.dropMissingMachine()
 	s.rebind()
 	if s.restored && s.adopt(&s.typed) != nil {

@@ -132,6 +132,22 @@ func (d Document[T]) Save(value T) error {
 	return err
 }
 
+// Remove deletes the file, whatever it holds, and reports whether there was one.
+func (d Document[T]) Remove() (bool, error) {
+	if _, err := os.Lstat(d.Path()); d.Store.Dir == "" || errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	lock, err := d.lock()
+	if err == nil {
+		defer lock.Close()
+		err = os.Remove(d.Path())
+	}
+	if err != nil {
+		return false, &Error{d.Path(), err, true}
+	}
+	return true, nil
+}
+
 func (d Document[T]) lock() (*flock.Flock, error) {
 	if d.Store.Dir == "" {
 		return nil, errors.New("there is no configuration folder; set TOKCAST_HOME")

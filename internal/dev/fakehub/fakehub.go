@@ -14,6 +14,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"tokcast/internal/model/hub"
 )
 
 // File is one of a repository. With no Local file, it is listed but cannot be fetched.
@@ -21,11 +23,17 @@ type File struct {
 	Path, Local string
 	// Tag is what Ollama asks for it by.
 	Tag string
+	// Size is listed for a file that is not Local.
+	Size int64
 }
 
 // Hub is an http.Handler.
 type Hub struct {
 	Repos map[string][]File
+	// About has the repositories that are listed under their accounts.
+	About []hub.Repo
+	// Unhashed gives files a made-up digest, which spares reading large ones that nobody downloads.
+	Unhashed bool
 	// BytesPerSecond slows each download, unless it is 0.
 	BytesPerSecond int
 
@@ -67,6 +75,8 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	switch {
 	case strings.HasPrefix(r.URL.Path, "/api/"):
+		mux.HandleFunc("/api/models", h.list)
+		mux.HandleFunc("/api/models/{owner}/{name}", h.about)
 		handle("/api/models/{owner}/{name}/refs", func(string, []File, *http.Request) {
 			fmt.Fprintf(w, `{"branches": [{"name": "main", "targetCommit": %q}]}`, commit)
 		})
@@ -86,7 +96,7 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (h *Hub) describe(f File) (digest string, size int64) {
 	file, err := os.Open(f.Local)
 	if err != nil {
-		return fmt.Sprintf("%x", sha256.Sum256([]byte(f.Path))), 1
+		return fmt.Sprintf("%x", sha256.Sum256([]byte(f.Path))), max(f.Size, 1)
 	}
 	defer file.Close()
 	h.mu.Lock()
@@ -96,7 +106,11 @@ func (h *Hub) describe(f File) (digest string, size int64) {
 	}
 	if h.digests[f.Local] == "" {
 		hash := sha256.New()
-		_, _ = io.Copy(hash, file)
+		if h.Unhashed {
+			_, _ = io.WriteString(hash, f.Local)
+		} else {
+			_, _ = io.Copy(hash, file)
+		}
 		h.digests[f.Local] = fmt.Sprintf("%x", hash.Sum(nil))
 	}
 	size, _ = file.Seek(0, io.SeekEnd)

@@ -130,14 +130,13 @@ func TestTheManualStaysShort(t *testing.T) {
 }
 
 func TestTheReadmeQuotesTheAccuracyPage(t *testing.T) {
-	// The rows for all runs, of generation and then prefill, give the medians.
-	rows := regexp.MustCompile(`\| All \(\d+\) \| [^|]+ \| (\S+) / \d+ \| (\S+) /`).FindAllStringSubmatch(read(t, "docs/accuracy.md").Text, 2)
-	if len(rows) != 2 {
-		t.Fatal("docs/accuracy.md has no tables")
+	// Each group's rows, of generation and then prefill, give the median on any new device.
+	var want []string
+	for _, group := range []string{"All", `\*\*Everyday machines\*\*`} {
+		want = append(want, captures(`\| `+group+` \(\d+\) \|[^|]+\|[^|]+\| (\S+) /`, read(t, "docs/accuracy.md").Text)...)
 	}
-	want := []string{rows[0][1], rows[1][1], rows[0][2], rows[1][2]}
-	if diff := cmp.Diff(want, captures(` ([\d.]+)% \|`, read(t, "README.md").Text)); diff != "" {
-		t.Error(diff)
+	if diff := cmp.Diff(want, captures(` ([\d.]+)% \|`, read(t, "README.md").Text)); diff != "" || len(want) != 4 {
+		t.Error(want, diff)
 	}
 }
 

@@ -99,7 +99,7 @@ func (d *Document) csv() ([]byte, error) {
 		if i == 0 {
 			rows = append(rows, append(r.keys, "date", "catalog"))
 		}
-		rows = append(rows, append(r.values, d.day(), catalog.Date))
+		rows = append(rows, append(r.values, d.day(), catalog.Current().Month()))
 	}
 	var out bytes.Buffer
 	err := csv.NewWriter(&out).WriteAll(rows)

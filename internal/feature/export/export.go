@@ -104,7 +104,7 @@ func (d *Document) day() string { return d.date.Format(time.DateOnly) }
 
 // heading is the settings with the date.
 func (d *Document) heading() []compare.Setting {
-	return append(slices.Clone(d.settings), compare.Setting{Name: "Date", Value: d.day() + ", forecast by Tokcast from its catalog of " + catalog.Date})
+	return append(slices.Clone(d.settings), compare.Setting{Name: "Date", Value: d.day() + ", forecast by Tokcast from its catalog of " + catalog.Current().Month()})
 }
 
 // Encode gives the file's contents.
@@ -117,7 +117,7 @@ func (d *Document) Encode(f Format) ([]byte, error) {
 	case PNG:
 		return d.png()
 	}
-	s := stamp{d.day(), catalog.Date, map[string]string{}}
+	s := stamp{d.day(), catalog.Current().Month(), map[string]string{}}
 	for _, setting := range d.settings {
 		s.Settings[strings.ToLower(setting.Name)] = setting.Value
 	}

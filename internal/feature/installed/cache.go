@@ -49,8 +49,8 @@ type cacheEntry struct {
 func openCache(s store.Store) *cache {
 	c := &cache{path: runtime.Under(s.Dir, cacheName), used: map[string]cacheEntry{}}
 	data, err := text.ReadFile(c.path, mostCacheMB)
-	if err != nil || json.Unmarshal(data, &c.saved) != nil || c.saved.Build != build() {
-		c.saved = cacheFile{Build: build()}
+	if err != nil || json.Unmarshal(data, &c.saved) != nil || c.saved.Build != reader() {
+		c.saved = cacheFile{Build: reader()}
 	}
 	return c
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"time"
 
 	"tokcast/catalog"
 	"tokcast/internal/model/modelfile"
@@ -26,6 +27,9 @@ var build = sync.OnceValue(func() string {
 	}
 	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 })
+
+// reader changes with the program and with an update, since either may know a file better.
+func reader() string { return build() + " " + catalog.Current().Updated.Format(time.RFC3339) }
 
 // ofTheSystem tells a failure to read, such as a lack of permission, from a fault in the file.
 func ofTheSystem(err error) bool { return errors.As(err, new(syscall.Errno)) }
@@ -87,9 +91,7 @@ func newItem(group []*candidate, read *catalog.Model) (*Item, error) {
 			it.Sources = append(it.Sources, c.Source)
 		}
 	}
-	if i := slices.IndexFunc(catalog.Models(), func(m *catalog.Model) bool { return m.ID == source.SameAs }); i >= 0 {
-		it.Catalog = catalog.Models()[i]
-	} else {
+	if it.Catalog = catalog.ModelWithID(source.SameAs); it.Catalog == nil {
 		model.ID = source.Path // no other model may have its id
 	}
 	model.SetDownloads(it.downloads(group))

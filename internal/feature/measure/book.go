@@ -80,7 +80,7 @@ func (r *Run) restore() error {
 	if s.Model != nil {
 		return s.Model.Validate()
 	}
-	if s.Model = listed(s.Listed); s.Model == nil {
+	if s.Model = catalog.ModelWithID(s.Listed); s.Model == nil {
 		r.Subject = nil // the catalog has dropped it, and it can be named again
 	}
 	return nil

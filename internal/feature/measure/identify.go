@@ -82,19 +82,10 @@ func (b *Book) identify(r *Run, told Told) *Subject {
 }
 
 func newSubject(model *catalog.Model, quant string) *Subject {
-	if listed(model.ID) == model {
+	if catalog.ModelWithID(model.ID) == model && !model.Traits.New { // an update can be undone
 		return &Subject{Model: model, Listed: model.ID, Quant: quant}
 	}
 	return &Subject{Model: model, Copy: (*modelfile.Stored)(model), Quant: quant}
-}
-
-// listed is the catalog's model with exactly that id, or nil.
-func listed(id string) *catalog.Model {
-	models := catalog.Models()
-	if i := slices.IndexFunc(models, func(m *catalog.Model) bool { return m.ID == id }); i >= 0 {
-		return models[i]
-	}
-	return nil
 }
 
 func fromFile(r *Run) *Subject {

@@ -120,7 +120,7 @@ func (b *Book) Measure(ctx context.Context, request Request, progress func(runti
 func (r *Run) follow(x *estimator.Estimate, loaded runtime.Setup) {
 	model := x.Model
 	if model.Source == nil {
-		model = catalog.ModelWithID(model.ID)
+		model = cmp.Or(catalog.ModelWithID(model.ID), model)
 	}
 	r.Subject = newSubject(model, x.Quant.Name)
 	if d := x.Download; d != nil && model.Source == nil && !d.HoldsProjector() && d.MTPLayers == 0 {

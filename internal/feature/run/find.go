@@ -10,6 +10,8 @@ import (
 	"tokcast/catalog"
 	"tokcast/hwdetect"
 	"tokcast/internal/base/guard"
+	"tokcast/internal/base/store"
+	"tokcast/internal/model/hub"
 	"tokcast/internal/runtime"
 	"tokcast/internal/runtime/runtimes"
 )
@@ -19,6 +21,9 @@ type Env struct {
 	Computer runtime.Computer
 	Finder   runtime.Finder
 	Yard     guard.Yard
+	// Hub, unless it has no endpoint, is asked after a file before its download. Store keeps what it says.
+	Hub   hub.Client
+	Store store.Store
 	// Now reads what is free on this computer. It may be nil.
 	Now func(context.Context) hwdetect.State
 	// Busy gives the share of the CPUs that is in use. It may be nil.

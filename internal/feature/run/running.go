@@ -29,8 +29,12 @@ func (p *Proposal) Start(ctx context.Context, progress func(runtime.Stage)) (*Ru
 	if p.On == nil || p.Refusal != "" {
 		return nil, runtime.Refusal(cmp.Or(p.Refusal, p.Runtime()+" is not installed"))
 	}
+	x, err := p.verified(ctx)
+	if err != nil {
+		return nil, err
+	}
 	s := &runtime.Session{
-		Launch: runtime.Launch{Estimate: p.Estimate}, On: *p.On,
+		Launch: runtime.Launch{Estimate: x}, On: *p.On,
 		Computer: p.env.Computer, Yard: p.env.Yard, Progress: progress, Patience: p.env.Patience,
 	}
 	if err := s.Open(ctx); err != nil {
@@ -56,6 +60,8 @@ func IsFault(err error, kind runtime.FaultKind) bool {
 // Rescue proposes what would work after a fault, or gives nil.
 func (p *Proposal) Rescue(err error) *Proposal {
 	switch {
+	case errors.Is(err, errOutdated):
+		return p.refreshed()
 	case IsFault(err, runtime.OutOfMemory):
 		return p.Safer()
 	case IsFault(err, runtime.NoNetwork):

@@ -38,14 +38,14 @@ func cardDrawbacks(gpu catalog.GPU) (d drawbacks) {
 }
 
 func drawbacksOf(c candidate, price prices.Price) (d drawbacks) {
-	switch {
-	case c.kind == Saved:
+	switch c.kind {
+	case Saved:
 		return 0
-	case c.kind == System:
+	case System:
 		d = sealed
-	case c.kind == NoCard:
+	case NoCard:
 		return assembled
-	case c.kind == Card:
+	case Card:
 		d = assembled | cardDrawbacks(c.machine.GPUs[0])
 	default:
 		d = assembled | cardDrawbacks(c.machine.GPUs[0]) | severalCards

@@ -14,7 +14,7 @@ type Folds map[*catalog.Model]*catalog.Model
 // Fold puts each model under the newest version of it that is among the rows and ranks above it.
 // Picks and installed files stay in view, and so does whatever a search finds.
 func Fold(r *estimator.Ranking, q Query, rows []*estimator.Summary) Folds {
-	if strings.TrimSpace(q.Search) != "" || q.Installed != nil {
+	if strings.TrimSpace(q.Search) != "" || q.Installed != nil || q.New {
 		return nil
 	}
 	listed := make(map[*catalog.Model]bool, len(r.Entries))

@@ -54,6 +54,8 @@ type Query struct {
 	Quant *catalog.Quant
 	// Vision and Reasoning keep only the models that have them.
 	Vision, Reasoning bool
+	// New keeps only the models that an update found.
+	New bool
 	// Installed, unless it is nil, keeps only the files that it reports to be on
 	// disk. It is given a nil quantization to ask after any.
 	Installed func(*catalog.Model, *catalog.Quant) bool
@@ -131,7 +133,7 @@ func (q *Query) admitsFile(s *estimator.Summary) bool {
 }
 
 func (q *Query) admitsModel(m *catalog.Model) bool {
-	return (m.Vision || !q.Vision) && (m.Reasoning || !q.Reasoning) && (q.Installed == nil || q.Installed(m, nil)) &&
+	return (m.Vision || !q.Vision) && (m.Reasoning || !q.Reasoning) && (m.Traits.New || !q.New) && (q.Installed == nil || q.Installed(m, nil)) &&
 		(q.Family == "" || strings.EqualFold(m.Family, strings.TrimSpace(q.Family)))
 }
 

@@ -245,6 +245,8 @@ func QualityBasis(s *estimator.Summary) string {
 	switch {
 	case !quality.Known:
 		return "No rating is known for this model."
+	case s.Model.Traits.New:
+		return "It is new, so this is inferred from its size and date, less what the quantization costs."
 	case quality.Inferred:
 		return "Inferred from its family, size and date, for want of benchmark results, less what the quantization costs."
 	}

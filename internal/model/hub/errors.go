@@ -19,6 +19,14 @@ import (
 // there, as opposed to a failure of the network or the Hub.
 var ErrNotFound = errors.New("not found")
 
+// ErrGated marks a repository whose terms the user has not accepted.
+var ErrGated = errors.New("the repository is gated")
+
+// Unusable says why a file holds no model that can be forecast.
+type Unusable string
+
+func (e Unusable) Error() string { return string(e) }
+
 type notFound string
 
 func (e notFound) Error() string        { return string(e) }
@@ -37,9 +45,9 @@ func (c *Client) refusal(r *http.Response) error {
 	case status == http.StatusTooManyRequests:
 		return rateLimited(r.Header, host, hasToken)
 	case code == "GatedRepo" && hasToken:
-		return fmt.Errorf("the repository is gated, and %s has no access: accept the terms on its page, and let the token read gated repositories", token.title())
+		return fmt.Errorf("%w, and %s has no access: accept the terms on its page, and let the token read gated repositories", ErrGated, token.title())
 	case code == "GatedRepo":
-		return errors.New("the repository is gated: accept the terms on its page, and set HF_TOKEN to your access token or run hf auth login")
+		return fmt.Errorf("%w: accept the terms on its page, and set HF_TOKEN to your access token or run hf auth login", ErrGated)
 	case code == "RevisionNotFound":
 		return notFound("the repository has no such branch, tag or commit")
 	case code == "EntryNotFound":

@@ -3,7 +3,6 @@ package hub
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -76,13 +75,13 @@ func (c *Client) entries(ctx context.Context, ref Ref) (entries []entry, err err
 		return nil, err
 	}
 	for range mostPages {
-		body, header, err := c.getAll(ctx, page, mostPageMB)
+		var more []entry
+		header, err := c.getJSON(ctx, page, &more)
+		if err == nil && more == nil {
+			err = notAListing(page)
+		}
 		if err != nil {
 			return nil, err
-		}
-		var more []entry
-		if json.Unmarshal(body, &more) != nil {
-			return nil, fmt.Errorf("%s answers with something other than a listing; check HF_ENDPOINT, and any sign-in page of the network", page.Host)
 		}
 		entries = append(entries, slices.DeleteFunc(more, useless)...)
 		if len(entries) > mostFiles {

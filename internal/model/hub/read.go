@@ -3,7 +3,6 @@ package hub
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -56,7 +55,7 @@ func (c *Client) readGGUF(ctx context.Context, found *Found, chosen *File) error
 	if i := slices.IndexFunc(files, func(f remoteFile) bool { return f.err != nil }); i >= 0 {
 		return files[i].err
 	}
-	return errors.New(text.Printable(err.Error()))
+	return Unusable(text.Printable(err.Error()))
 }
 
 // projectorFor prefers one in 16 bits, as publishers advise. In a repository of

@@ -1,4 +1,4 @@
-// Package hub looks models up on Hugging Face. It reads listings, GGUF headers
+// Package hub looks models up on Hugging Face. It reads lists of repositories and files, GGUF headers
 // and config.json files, and never the weights. docs/models.md is its manual.
 package hub
 

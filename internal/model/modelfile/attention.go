@@ -172,6 +172,7 @@ func (l layerAt) state() (values int) {
 // approximate labels a model of an unknown architecture. Where the catalog has
 // one of the same shape, its attention is the better guess.
 func approximate(model *catalog.Model, name string) {
+	model.Source.Approximated = true
 	basis := "its cache and speed are approximated from its tensors and the usual keys"
 	if twin := catalog.ModelWithID(cmp.Or(model.Source.SameAs, model.BaseModel)); twin != nil {
 		shape := model.Shape

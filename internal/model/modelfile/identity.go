@@ -157,3 +157,12 @@ func Restore(model *catalog.Model) error {
 	rate(model)
 	return model.Validate()
 }
+
+// Keys gives what all the names of a model, and of the repositories of its files, come down to. Publishers may put the maker before the name.
+func Keys(id string) []string {
+	name := drafterWord().ReplaceAllString(path.Base(id), "$2")
+	return []string{key(name), key(path.Dir(id) + "_" + name)}
+}
+
+// IsGuard reports whether a name is that of a model that only judges whether text is safe.
+func IsGuard(name string) bool { return isGuard().MatchString(name) }

@@ -121,7 +121,7 @@ func (w *weights) build(name string) (*catalog.Model, error) {
 	model := &catalog.Model{
 		ID: c.id(), Name: c.title(), License: plain(w.Texts["general.license"]), MaxContext: w.own("context_length"),
 		Reasoning: strings.Contains(template, "<think>") || strings.Contains(template, "reasoning_effort"),
-		Source:    &catalog.Source{File: w.first, Quant: w.quant(), Size: w.size},
+		Source:    &catalog.Source{File: w.first, Quant: w.quant(), Size: w.size, Chats: template != "", OffersTools: strings.Contains(template, "tools")},
 	}
 	if err := cmp.Or(w.fillShape(model), model.Validate()); err != nil {
 		return nil, fmt.Errorf("its architecture, %.60q, cannot be forecast: %w", w.architecture, err)

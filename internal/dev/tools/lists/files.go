@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	_ "embed"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,9 +20,6 @@ const filesNote = `# A row is a repository, and a model's rows are in the order 
 
 var fileColumns = strings.Fields("model repo mtp_layers stem files")
 
-// trusted are the publishers that come after a model's maker, in order.
-var trusted = []string{"ggml-org", "unsloth", "bartowski", "mlx-community", "lmstudio-community"}
-
 // unusable matches the source of a file that the released runtimes do not load.
 var unusable = regexp.MustCompile(`forks|patched|open pull request`)
 
@@ -33,21 +29,6 @@ var leftOut = map[string]string{
 	"ubergarm":                     "they are made for the fork ik_llama.cpp",
 	"unsloth/GLM-5.3-Flash-GGUF":   "its early files name another architecture than llama.cpp's",
 	"unsloth/Inkling-2-Mini-GGUF":  "its top-level files need Unsloth's fork",
-}
-
-func owner(repo string) string { return path.Dir(repo) }
-
-// rank is lower for a repository that is preferred.
-func rank(repo string, m *catalog.Model) int {
-	switch i := slices.Index(trusted, owner(repo)); {
-	case repo == "":
-		return len(trusted) + 2
-	case owner(repo) == owner(m.ID):
-		return 0
-	case i >= 0:
-		return i + 1
-	}
-	return len(trusted) + 1
 }
 
 // quantNamed gives the catalog's name for a publisher's label, or "".
@@ -66,8 +47,8 @@ func (t *tables) listed(m *catalog.Model) (files []catalog.Download) {
 			d.Label = r.Text("quant")
 		}
 		// Other people's MLX conversions are mostly for engines of their own.
-		foreign := d.Format() != catalog.GGUF && rank(d.Repo, m) > len(trusted)
-		if d.Quant != "" && !foreign && !unusable.MatchString(r.Text("source")) && leftOut[d.Repo]+leftOut[owner(d.Repo)] == "" {
+		foreign := d.Format() != catalog.GGUF && catalog.Preference(d.Repo, m.ID) == catalog.Untrusted
+		if d.Quant != "" && !foreign && !unusable.MatchString(r.Text("source")) && leftOut[d.Repo]+leftOut[catalog.Owner(d.Repo)] == "" {
 			files = append(files, d)
 		}
 	}
@@ -80,11 +61,11 @@ func (t *tables) withSizes(m *catalog.Model, files []catalog.Download) []catalog
 	usual := t.repos[m.ID]
 	for _, r := range t.sizes[m.ID] {
 		d, publisher := catalog.Download{Quant: quantNamed(r.Text("quant")), Size: catalog.Bytes(r.Number("bytes"))}, r.Text("publisher")
-		inUsual := publisher == owner(usual) && leftOut[usual] == "" && (r.Text("note") == "QAT") == strings.Contains(strings.ToUpper(usual), "-QAT")
+		inUsual := publisher == catalog.Owner(usual) && leftOut[usual] == "" && (r.Text("note") == "QAT") == strings.Contains(strings.ToUpper(usual), "-QAT")
 		if d.Quant == "" || publisher == "ollama" || (r.Text("note") != "" && !inUsual) {
 			continue
 		}
-		switch i := slices.IndexFunc(files, func(f catalog.Download) bool { return f.Quant == d.Quant && owner(f.Repo) == publisher }); {
+		switch i := slices.IndexFunc(files, func(f catalog.Download) bool { return f.Quant == d.Quant && catalog.Owner(f.Repo) == publisher }); {
 		case i >= 0:
 			if files[i].Size == 0 || (r.Text("precision") == "exact" && max(d.Size-files[i].Size, files[i].Size-d.Size) < catalog.GiB/10*catalog.Bytes(files[i].Parts())) {
 				files[i].Size = d.Size
@@ -102,7 +83,7 @@ func (t *tables) withSizes(m *catalog.Model, files []catalog.Download) []catalog
 // unsure reports whether llama.cpp's -hf REPO:QUANT could fetch another file in place of
 // one whose name is unknown. It takes the first name with the quantization in it, as BF16 has F16.
 func unsure(d catalog.Download) bool {
-	return d.File == "" && d.Format() == catalog.GGUF && (d.Quant == "F16" || d.Quant == "MXFP4" && owner(d.Repo) != "ggml-org")
+	return d.File == "" && d.Format() == catalog.GGUF && (d.Quant == "F16" || d.Quant == "MXFP4" && catalog.Owner(d.Repo) != "ggml-org")
 }
 
 // filesOf gives a model's rows. Files whose names are known come first, and of those the ones with an MTP head.
@@ -116,10 +97,10 @@ func (t *tables) filesOf(m *catalog.Model, known traits) (rows [][]string) {
 	group := func(a, b catalog.Download) int {
 		nameless := func(d catalog.Download) string { return yesIf(d.File == "") }
 		headless := func(d catalog.Download) string {
-			return yesIf(d.Format() != catalog.GGUF || rank(d.Repo, m) > len(trusted) || known.mtpLayersIn(d.Repo, m) == 0)
+			return yesIf(d.Format() != catalog.GGUF || catalog.Preference(d.Repo, m.ID) == catalog.Untrusted || known.mtpLayersIn(d.Repo, m) == 0)
 		}
 		return cmp.Or(cmp.Compare(yesIf(a.Repo == ""), yesIf(b.Repo == "")), cmp.Compare(a.Format(), b.Format()), cmp.Compare(nameless(a), nameless(b)),
-			cmp.Compare(headless(a), headless(b)), rank(a.Repo, m)-rank(b.Repo, m), len(a.Repo)-len(b.Repo), cmp.Compare(a.Repo, b.Repo))
+			cmp.Compare(headless(a), headless(b)), catalog.Preference(a.Repo, m.ID)-catalog.Preference(b.Repo, m.ID), len(a.Repo)-len(b.Repo), cmp.Compare(a.Repo, b.Repo))
 	}
 	slices.SortStableFunc(files, func(a, b catalog.Download) int { return cmp.Or(group(a, b), cmp.Compare(a.Quant, b.Quant)) })
 	for len(files) > 0 {
@@ -127,12 +108,15 @@ func (t *tables) filesOf(m *catalog.Model, known traits) (rows [][]string) {
 		for alike < len(files) && group(files[0], files[alike]) == 0 {
 			alike++
 		}
-		rows, files = append(rows, repoRow(m, known, files[:alike])), files[alike:]
+		if files[0].Format() == catalog.GGUF {
+			files[0].MTPLayers = known.mtpLayersIn(files[0].Repo, m)
+		}
+		rows, files = append(rows, repoRow(m, files[:alike])), files[alike:]
 	}
 	return rows
 }
 
-func repoRow(m *catalog.Model, known traits, files []catalog.Download) []string {
+func repoRow(m *catalog.Model, files []catalog.Download) []string {
 	var stem string
 	var entries []string
 	for _, d := range files {
@@ -141,9 +125,5 @@ func repoRow(m *catalog.Model, known traits, files []catalog.Download) []string 
 		}
 		entries = append(entries, strings.TrimRight(strings.Join([]string{d.Quant, cell(d.Size), d.Label, d.File}, ":"), ":"))
 	}
-	layers := 0
-	if files[0].Format() == catalog.GGUF {
-		layers = known.mtpLayersIn(files[0].Repo, m)
-	}
-	return []string{m.ID, files[0].Repo, cell(layers), stem, strings.Join(entries, " ")}
+	return []string{m.ID, files[0].Repo, cell(files[0].MTPLayers), stem, strings.Join(entries, " ")}
 }

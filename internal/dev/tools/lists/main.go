@@ -1,10 +1,12 @@
 // Lists rebuilds the catalog's files.csv, tags.csv and traits.csv from a folder of
 // tables: model-files.csv, gguf-sizes.csv, ollama-tags.csv, model-traits.csv and
-// models.jsonl. Run it from the top of the repository; docs/contributing.md has the columns.
+// models.jsonl. With -hub it refreshes them from Hugging Face instead, as `tokcast-cli update`
+// does. Run it from the top of the repository; docs/contributing.md has the columns.
 package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/csv"
 	"encoding/json"
 	"errors"
@@ -17,13 +19,21 @@ import (
 
 	"tokcast/catalog"
 	"tokcast/internal/base/csvrows"
+	"tokcast/internal/model/hub"
 )
 
 func main() {
 	if len(os.Args) != 2 {
-		log.Fatal("usage: lists FOLDER")
+		log.Fatal("usage: lists FOLDER, or lists -hub")
 	}
-	if err := run(os.DirFS(os.Args[1]), filepath.Join("catalog", "data"), os.Stdout); err != nil {
+	out := filepath.Join("catalog", "data")
+	var err error
+	if os.Args[1] == "-hub" {
+		err = refresh(context.Background(), hub.FromEnv(os.Getenv), out, os.Stdout)
+	} else {
+		err = run(os.DirFS(os.Args[1]), out, os.Stdout)
+	}
+	if err != nil {
 		log.Fatal(err)
 	}
 }
