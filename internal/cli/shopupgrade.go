@@ -80,10 +80,8 @@ func (p page) advice(a *shop.Advice, now time.Time) {
 		if change == shop.MoreRAM || change == shop.FasterRAM {
 			notes = append(notes, fmt.Sprintf("%s: %s", u.Name, u.Check))
 		}
-		if catches := slices.DeleteFunc(slices.Clone(u.Catches), func(c shop.Catch) bool { return c.Brief == string(catalog.Used) }); len(catches) > 0 {
-			if note := u.Name + ": " + shop.Briefs(catches) + "."; !slices.Contains(notes, note) {
-				notes = append(notes, note)
-			}
+		if note := u.Name + ": " + shop.Briefs(u.Grave()) + "."; u.Caution() != "" && !slices.Contains(notes, note) {
+			notes = append(notes, note)
 		}
 	}
 	p.blank()

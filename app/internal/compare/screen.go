@@ -92,7 +92,7 @@ func (s *Screen) turnTo(title string) {
 func (s *Screen) lineUp(title string) func([]buying.Build) {
 	return func(builds []buying.Build) {
 		b := s.board
-		b.models, b.current, b.ownQuants = nil, 0, true
+		b.models, b.current, b.ownQuants, b.runtime = nil, 0, true, string(builds[0].Estimator.Options().Runtime)
 		b.editLineup(func(l *compare.Lineup) {
 			l.Choices = nil
 			for _, build := range builds {

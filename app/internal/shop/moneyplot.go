@@ -23,7 +23,8 @@ type moneyPlot struct {
 
 func newMoneyPlot(choose func(key string)) *moneyPlot {
 	plot := widgets.NewScatter(dollarTick, report.Tick)
-	plot.Legend, plot.OnSelected, plot.Height = [3]string{"Under the goal", "Fast enough", "Best for its price"}, choose, 150
+	plot.Legend, plot.OnSelected, plot.Height = [3]string{"Under the goal", "Fast enough", "Best for its price"}, choose, 160
+	plot.Cropped = true
 	p := &moneyPlot{widgets.Column(look.Tight, widgets.NewParagraph("What money buys: quality against price", look.Heading), plot), plot}
 	p.view.Hide()
 	return p

@@ -22,9 +22,9 @@ const (
 )
 
 var optionColumns = []widgets.TableColumn{
-	{Title: "Hardware", Width: 230},
+	{Title: "Hardware", Width: 280},
 	{Title: "Price", Meaning: "For a working computer: a card's price includes its RAM and the rest of one.", Width: 70, Figures: true},
-	{Title: "Priced", Meaning: shop.AboutPrices, Width: 140, Spare: 2},
+	{Title: "Priced", Meaning: shop.AboutPrices, Width: 120, Spare: 2},
 	{Title: "Fit", Meaning: report.Explain("Fit"), Width: 72, Spare: 1},
 	{Title: "tok/s", Meaning: report.Explain("tok/s"), Width: 48, Figures: true},
 	{Title: "TTFT", Meaning: report.Explain("TTFT"), Width: 62, Figures: true},

@@ -151,7 +151,7 @@ func (u *Upgrade) cells(row int) []widgets.Cell {
 		cost.Color = look.Muted
 	}
 	return []widgets.Cell{
-		{Text: text.Printable(up.Name), Note: shop.Briefs(up.Catches)},
+		{Text: text.Printable(up.Name), Tag: up.Caution()},
 		{Text: string(up.Change), Color: look.Muted},
 		cost,
 		{Text: shop.Dated(up.Cost, time.Now()), Color: look.Muted},

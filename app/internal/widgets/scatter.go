@@ -2,6 +2,7 @@ package widgets
 
 import (
 	"math"
+	"slices"
 
 	"fyne.io/fyne/v2"
 
@@ -42,6 +43,8 @@ type Scatter struct {
 	// Across is a guide at a height, and Upright one on the x axis. At 0 there is none.
 	Across, Upright Guide
 	Height          float32
+	// Cropped starts the y axis just below the lowest dot, and not at zero.
+	Cropped bool
 }
 
 var (
@@ -72,7 +75,45 @@ func (c *Scatter) frame(width float32) frame {
 			}
 		}
 	}
-	return newFrame(xs, Axis{}.fit(ys, true), left, fyne.NewSize(width, c.Height), c.Upright)
+	if ys = (Axis{}).fit(ys, true); c.Cropped && len(c.Dots) > 0 {
+		ys = c.cropped()
+	}
+	return newFrame(xs, ys, left, fyne.NewSize(width, c.Height), c.Upright)
+}
+
+func (c *Scatter) cropped() (ys scale) {
+	low, high := math.Inf(1), 0.0
+	for _, d := range c.Dots {
+		low, high = min(low, d.Y), max(high, d.Y)
+	}
+	step := roundStep(max(high-low, high/5, 1) / 3)
+	ys.low, ys.high = max(math.Floor(low/step-0.2), 0)*step, math.Ceil(high/step+0.01)*step
+	for tick := ys.low; tick <= ys.high*1.001; tick += step {
+		ys.ticks = append(ys.ticks, tick)
+	}
+	return ys
+}
+
+// drawBadges hangs each under its dot, or over it near the foot, as far off as keeps it clear of the others.
+func (c *Scatter) drawBadges(p *Pen, f *frame) {
+	const apart = 18
+	var taken []fyne.Position
+	for _, d := range c.Dots {
+		if d.Badge == "" {
+			continue
+		}
+		x, y, step := f.x(d.X), f.y(d.Y), float32(apart)
+		if y > c.Height/2 {
+			step = -step
+		}
+		at := y + step
+		for slices.ContainsFunc(taken, func(o fyne.Position) bool { return max(o.X-x, x-o.X, o.Y-at, at-o.Y) < apart-1 }) {
+			at += step / 3
+		}
+		taken = append(taken, fyne.NewPos(x, at))
+		p.Fill(Box{x - 0.5, min(y, at), 1, max(y-at, at-y)}, look.AccentMid, 0)
+		defer p.Badge(d.Badge, x, at) // over every line
+	}
 }
 
 // Draw implements Drawing.
@@ -99,11 +140,7 @@ func (c *Scatter) Draw(p *Pen, width float32) float32 {
 		}
 		legend = append([]Part{{Name: c.Legend[rank], Color: dotColors[rank], Amount: drawn}}, legend...)
 	}
-	for _, d := range c.Dots {
-		if d.Badge != "" {
-			p.Badge(d.Badge, f.x(d.X), f.y(d.Y))
-		}
-	}
+	c.drawBadges(p, &f)
 	c.drawSelected(p, &f)
 	return drawLegend(p, legend, c.Height+look.Tight, width)
 }
@@ -124,7 +161,7 @@ func (c *Scatter) drawSteps(p *Pen, f *frame) {
 }
 
 func (c *Scatter) drawSelected(p *Pen, f *frame) {
-	const ring = 10
+	const ring = 8
 	for _, d := range c.Dots {
 		if d.Name == c.Selected {
 			p.Frame(Box{f.x(d.X) - ring, f.y(d.Y) - ring, 2 * ring, 2 * ring}, "", look.Ink, 1.5, ring)

@@ -193,3 +193,16 @@ const (
 	UnlockedMeans = "A model is unlocked where it becomes fast enough for the work, or begins to fit at 5 tok/s or more."
 	GainMeans     = "A gain is the median over the ten best models that run today, each in the same file."
 )
+
+// Caution is the gravest of a card's catches in a word or two, beyond being used. It may be empty.
+func (u *Upgrade) Caution() string {
+	if grave := u.Grave(); len(grave) > 0 {
+		return grave[0].Brief
+	}
+	return ""
+}
+
+// Grave lists a card's catches beyond being used.
+func (u *Upgrade) Grave() []Catch {
+	return slices.DeleteFunc(slices.Clone(u.Catches), func(c Catch) bool { return c.Brief == string(catalog.Used) })
+}

@@ -1,6 +1,7 @@
 package update
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -119,7 +120,7 @@ func (d *directory) fineTuned(r hub.Repo, id string) string {
 // entry makes the catalog's entry of a model from its header, whose guesses at its kin give way to the Hub's word.
 func entry(id string, released time.Time, header *catalog.Model, tags []string) Model {
 	m := catalog.Model{
-		ID: id, Name: strings.NewReplacer("-", " ", "_", " ").Replace(path.Base(id)), Family: familyOf(id), Released: released.Format("2006-01"),
+		ID: id, Name: title(id), Family: familyOf(id), Released: released.Format("2006-01"),
 		MaxContext: header.MaxContext, Vision: header.Vision, VisionParams: header.VisionParams, Reasoning: header.Reasoning,
 		Shape: header.Shape, Architecture: header.Architecture,
 	}
@@ -132,6 +133,22 @@ func entry(id string, released time.Time, header *catalog.Model, tags []string) 
 		m.Specialty = "code"
 	}
 	return Model{m, header.Source.OffersTools}
+}
+
+var sizeWord = regexp.MustCompile(`^[ae]?[\d.]+[bm]$`)
+
+// title writes an id as the catalog writes names: gemma-9-4b-it is Gemma 9 4B.
+func title(id string) string {
+	words := strings.FieldsFunc(path.Base(id), func(r rune) bool { return r == '-' || r == '_' })
+	if last := len(words) - 1; last > 0 && words[last] == "it" {
+		words = words[:last]
+	}
+	for i, word := range words {
+		if words[i] = strings.ToUpper(word[:1]) + word[1:]; sizeWord.MatchString(word) {
+			words[i] = strings.ToUpper(word)
+		}
+	}
+	return cmp.Or(strings.Join(words, " "), id)
 }
 
 // familyOf is that of the maker's models whose names begin alike, or else the maker's name.

@@ -110,9 +110,16 @@ func (c Change) String() string {
 
 // Summary answers in a sentence or two.
 func (r *Report) Summary() string {
+	var news []string
+	if n := len(r.Added); n > 0 {
+		news = append(news, english.Plural(n, "new model", ""))
+	}
+	if n := len(r.Changed); n > 0 {
+		news = append(news, "changes to the files of "+english.Plural(n, "model", ""))
+	}
 	summary := "The catalog was up to date."
-	if len(r.Added)+len(r.Changed) > 0 {
-		summary = fmt.Sprintf("The catalog has %s, and the files of %s have changed.", english.Plural(len(r.Added), "new model", ""), english.Plural(len(r.Changed), "model", ""))
+	if len(news) > 0 {
+		summary = "The update brought " + strings.Join(news, ", and ") + "."
 	}
 	if r.Left > 0 {
 		summary += fmt.Sprintf(" To keep within Hugging Face's limits, %s for another update in five minutes.", english.Plural(r.Left, "repository waits", "repositories wait"))
