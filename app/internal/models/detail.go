@@ -26,7 +26,7 @@ type detail struct {
 
 	title, verdict, now, label *widgets.Paragraph
 	// again reads what is free afresh, and nowRow holds it beside the second answer.
-	again, start, drive         *widgets.Button
+	again, start, drive  *widgets.Button
 	nowRow, head, holder *fyne.Container
 	tabs                 *widgets.Segmented
 	page                 *widgets.Page

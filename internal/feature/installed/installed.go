@@ -4,13 +4,14 @@
 package installed
 
 import (
-	"tokcast/internal/model/synthetic"
 	"cmp"
 	"context"
 	"errors"
 	"os"
 	"slices"
 	"strings"
+
+	"tokcast/internal/model/synthetic"
 
 	"tokcast/catalog"
 	"tokcast/estimator"

@@ -37,8 +37,8 @@ func TestOptionsMeetTheWishCheapestFirst(t *testing.T) {
 				t.Errorf("%s at %s: %s", o.Name, o.Price, w.Relax(o))
 			}
 			matched := slices.ContainsFunc(r.Options[:i], func(c Option) bool {
- return w.Pace(c.Estimate) >= leastStep*w.Pace(o.Estimate) && !c.drawbacks().has(serverCard|driversEnded)
-})
+				return w.Pace(c.Estimate) >= leastStep*w.Pace(o.Estimate) && !c.drawbacks().has(serverCard|driversEnded)
+			})
 			if o.BestBuy && matched {
 				t.Errorf("%s: best buy %v", o.Name, o.BestBuy)
 			}

@@ -69,7 +69,7 @@ type Likeness struct {
 
 // Likenesses lists what can be timed for a model, the truest first. Every runtime has the last one's design.
 func Likenesses(model *catalog.Model) (all []Likeness) {
-	own := *model
+	own := withUsualNorms(model)
 	switch own.Architecture = architectureOf(model); {
 	case own.Architecture != "":
 		all = append(all, Likeness{&own, false})
@@ -79,4 +79,21 @@ func Likenesses(model *catalog.Model) (all []Likeness) {
 		all = append(all, Likeness{withMamba(model), true})
 	}
 	return append(all, Likeness{plainStandIn(model), true})
+}
+
+// withUsualNorms names the norm before the feed-forward as the catalog does. Some designs' files call it otherwise.
+func withUsualNorms(model *catalog.Model) catalog.Model {
+	own := *model
+	own.Layers = slices.Clone(model.Layers)
+	for i := range own.Layers {
+		all := slices.Clone(own.Layers[i].Tensors)
+		at := func(name string) int {
+			return slices.IndexFunc(all, func(t catalog.Tensor) bool { return t.Name == name })
+		}
+		if other := at("post_attention_norm"); other >= 0 && at("ffn_norm") < 0 {
+			all[other].Name = "ffn_norm"
+		}
+		own.Layers[i].Tensors = all
+	}
+	return own
 }
