@@ -159,7 +159,7 @@ func (d *drive) margins(x *estimator.Estimate, doubts *doubts) (estimator.Margin
 	m = estimator.Margins{Prefill: math.Hypot(m.Prefill, noise.Prefill), Decode: math.Hypot(m.Decode, noise.Decode)}
 	widen(doubts.standIn, 0.15, "Tokcast or the runtime lacks this model's design, so a stand-in with tensors of the same sizes was timed.")
 	widen(doubts.fewerExperts, 0.08, "The slice had room for only some of the experts.")
-	widen(doubts.depth > 0, 0.12, fmt.Sprintf("There was time for %s tokens of context, of the %s that this work has.", report.Count(doubts.reached), report.Count(doubts.depth)))
+	widen(doubts.depth > 0, 0.12, fmt.Sprintf("It was timed with up to %s tokens of context, of the %s that this work has.", report.Count(doubts.reached), report.Count(doubts.depth)))
 	widen(x.Fit != estimator.OnCPU, 0.12, "Test drives have never been checked on a GPU.")
 	widen(d.onBattery, 0.25, "This computer is on battery, so later forecasts do not follow this result.")
 	lost, err := d.disturbance(max(noise.Prefill, noise.Decode))

@@ -41,7 +41,7 @@ func Slice(model *catalog.Model, quant *catalog.Quant, cut Cut) *catalog.Model {
 		return strings.Join(names, " ")
 	}
 	slice := &catalog.Model{Name: SliceName, MaxContext: model.MaxContext, Architecture: model.Architecture}
-	slice.Hidden, slice.Vocab, slice.Tied = model.Hidden, smallVocab, true
+	slice.Hidden, slice.Vocab, slice.Tied = model.Hidden, smallVocab, model.Tied
 	if cut.Vocabulary {
 		slice.Vocab = int(float64(model.Vocab) * min(float64(cut.Most)/float64(recipe.Size(&sites.Output)), 1))
 	}

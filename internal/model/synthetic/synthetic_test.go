@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"tokcast/catalog"
+	"tokcast/internal/model/modelfile"
 	"tokcast/internal/model/synthetic"
 )
 
@@ -44,6 +46,27 @@ func TestWrite(t *testing.T) {
 	for _, bad := range []synthetic.Options{{Architecture: "llama"}, {Architecture: "unheard-of", Quant: quant}} {
 		if synthetic.Write(path, tiny(), bad) == nil {
 			t.Errorf("%+v was accepted", bad)
+		}
+	}
+}
+
+// llama.cpp demands an output table of some designs, and their files name one norm otherwise than the catalog.
+func TestASliceOfAFileKeepsItsDesignAndItsOutputTable(t *testing.T) {
+	quant, path := catalog.GGUF.Usual(), filepath.Join(t.TempDir(), "model.gguf")
+	for id, architecture := range map[string]string{"zai-org/GLM-4.7-Flash": "deepseek2", "openai/gpt-oss-20b": "gpt-oss", "Qwen/Qwen3.5-9B": "qwen35"} {
+		if err := synthetic.Write(path, catalog.ModelWithID(id), synthetic.Options{Architecture: architecture, Quant: quant}); err != nil {
+			t.Fatal(err)
+		}
+		model, err := modelfile.Open(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		like := synthetic.Likenesses(model)[0]
+		slice := synthetic.Slice(like.Model, quant, synthetic.Cut{Read: catalog.GB, Most: catalog.GB})
+		tensors, err := synthetic.Tensors(slice, slice.Architecture, quant)
+		hasOutput := slices.ContainsFunc(tensors, func(t synthetic.Tensor) bool { return t.Name == "output.weight" })
+		if err != nil || like.StandIn || like.Architecture != architecture || !hasOutput {
+			t.Errorf("%s: written as %s, stand-in %v, output table %v: %v", id, like.Architecture, like.StandIn, hasOutput, err)
 		}
 	}
 }

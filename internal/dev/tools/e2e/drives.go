@@ -49,16 +49,25 @@ const wholeAnswer = 24
 // misses are errors in percent.
 type misses struct{ decode, prefill []float64 }
 
-func (m *misses) add(x *report.EstimateJSON, truth runtime.Lap) string {
-	decode, prefill := 100*(float64(x.Decode.Value/truth.Decode)-1), 100*(float64(x.Prefill.Value/truth.Prefill)-1)
+func lapOf(x *report.EstimateJSON) (lap runtime.Lap) {
+	lap.Decode, lap.Prefill = x.Decode.Value, x.Prefill.Value
+	return lap
+}
+
+func (m *misses) add(x, truth runtime.Lap) string {
+	decode, prefill := 100*(float64(x.Decode/truth.Decode)-1), 100*(float64(x.Prefill/truth.Prefill)-1)
 	m.decode, m.prefill = append(m.decode, math.Abs(decode)), append(m.prefill, math.Abs(prefill))
 	return fmt.Sprintf("%+4.0f %+4.0f", decode, prefill)
 }
 
-// within holds the medians and the worst errors, of generation and then of prefill, to their limits.
-func (m *misses) within(name string, limits [4]float64) error {
+// summary is the median and the worst error, of generation and then of prefill.
+func (m *misses) summary() [4]float64 {
 	same := func(n float64) float64 { return n }
-	got := [4]float64{catalog.Median(m.decode, same), slices.Max(m.decode), catalog.Median(m.prefill, same), slices.Max(m.prefill)}
+	return [4]float64{catalog.Median(m.decode, same), slices.Max(m.decode), catalog.Median(m.prefill, same), slices.Max(m.prefill)}
+}
+
+func (m *misses) within(name string, limits [4]float64) error {
+	got := m.summary()
 	fmt.Printf("%s: median and worst errors of generation and prefill %.0f, with limits of %.0f\n", name, got, limits)
 	for i := range got {
 		if got[i] > limits[i] {
@@ -82,8 +91,8 @@ func (l lab) drive(ctx context.Context, name, program string, models []whole) er
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%s: the whole list took %.0f s and %.1f GB.\nFor generation and prefill: the true tok/s; the errors in percent of the formula, one model's drive, and the list's.\n", name, survey.Seconds, survey.Disk/1e9)
-	var formula, one, list misses
+	fmt.Printf("%s: the whole list took %.0f s and %.1f GB.\nFor generation and prefill: the true tok/s; in percent, their drift between two runs, and the errors of the formula, one model's drive, and the list's.\n", name, survey.Seconds, survey.Disk/1e9)
+	var drift, formula, one, list misses
 	for _, w := range models {
 		truth, err := l.timeWhole(ctx, name, w)
 		if err != nil {
@@ -96,11 +105,16 @@ func (l lab) drive(ctx context.Context, name, program string, models []whole) er
 		if err == nil {
 			err = surveyed.ask(ctx, &listed, append([]string{"estimate"}, args...)...)
 		}
-		if err = cmp.Or(err, os.Remove(l.path(w.model)), alone.ask(ctx, new(struct{}), "testdrive", "--undo")); err != nil {
+		// A shared machine's speed drifts, so the whole model is timed on both sides of its drive.
+		again, againErr := l.timeWhole(ctx, name, w)
+		if err = cmp.Or(err, againErr, os.Remove(l.path(w.model)), alone.ask(ctx, new(struct{}), "testdrive", "--undo")); err != nil {
 			return err
 		}
-		fmt.Printf("%-15s %-7s %5.1f %6.1f | %s | %s | %s | %.0f s, %.1f GB %q\n", w.name, w.quant, truth.Decode, truth.Prefill,
-			formula.add(&driven.Forecast, truth), one.add(&driven.Estimate, truth), list.add(&listed, truth), driven.Seconds, driven.Disk/1e9, driven.Notes)
+		drifted := drift.add(again, truth)
+		truth.Decode, truth.Prefill = (truth.Decode+again.Decode)/2, (truth.Prefill+again.Prefill)/2
+		fmt.Printf("%-15s %-7s %5.1f %6.1f | %s | %s | %s | %s | %.0f s, %.1f GB %q\n", w.name, w.quant, truth.Decode, truth.Prefill, drifted,
+			formula.add(lapOf(&driven.Forecast), truth), one.add(lapOf(&driven.Estimate), truth), list.add(lapOf(&listed), truth),
+			driven.Seconds, driven.Disk/1e9, driven.Notes)
 	}
 	if len(one.decode) < len(models)-1 || len(one.decode) == 0 {
 		return errors.New("too few models ran")
@@ -108,6 +122,7 @@ func (l lab) drive(ctx context.Context, name, program string, models []whole) er
 	if left, _ := os.ReadDir(filepath.Join(alone.dir, "started")); len(left) > 0 {
 		return errors.New("a test drive left files behind")
 	}
+	fmt.Printf("The whole models against themselves: %.0f. The formula: %.0f.\n", drift.summary(), formula.summary())
 	return errors.Join(one.within("One model", [4]float64{5, 15, 8, 20}), list.within("The whole list", [4]float64{10, 25, 15, 35}))
 }
 
