@@ -70,7 +70,7 @@ type Likeness struct {
 // Likenesses lists what can be timed for a model, the truest first. Every runtime has the last one's design.
 func Likenesses(model *catalog.Model) (all []Likeness) {
 	own := withUsualNorms(model)
-	switch own.Architecture = architectureOf(model); {
+	switch own.Architecture = architectureOf(&own); {
 	case own.Architecture != "":
 		all = append(all, Likeness{&own, false})
 	case shapeOf(model, "ssm_beta").Rows > 0:

@@ -53,7 +53,10 @@ func TestWrite(t *testing.T) {
 // llama.cpp demands an output table of some designs, and their files name one norm otherwise than the catalog.
 func TestASliceOfAFileKeepsItsDesignAndItsOutputTable(t *testing.T) {
 	quant, path := catalog.GGUF.Usual(), filepath.Join(t.TempDir(), "model.gguf")
-	for id, architecture := range map[string]string{"zai-org/GLM-4.7-Flash": "deepseek2", "openai/gpt-oss-20b": "gpt-oss", "Qwen/Qwen3.5-9B": "qwen35"} {
+	for id, architecture := range map[string]string{
+		"zai-org/GLM-4.7-Flash": "deepseek2", "openai/gpt-oss-20b": "gpt-oss", "Qwen/Qwen3.5-9B": "qwen35",
+		"Qwen/Qwen3.5-35B-A3B": "qwen35moe", "ibm-granite/granite-4.0-h-micro": "granitehybrid",
+	} {
 		if err := synthetic.Write(path, catalog.ModelWithID(id), synthetic.Options{Architecture: architecture, Quant: quant}); err != nil {
 			t.Fatal(err)
 		}
@@ -65,7 +68,7 @@ func TestASliceOfAFileKeepsItsDesignAndItsOutputTable(t *testing.T) {
 		slice := synthetic.Slice(like.Model, quant, synthetic.Cut{Read: catalog.GB, Most: catalog.GB})
 		tensors, err := synthetic.Tensors(slice, slice.Architecture, quant)
 		hasOutput := slices.ContainsFunc(tensors, func(t synthetic.Tensor) bool { return t.Name == "output.weight" })
-		if err != nil || like.StandIn || like.Architecture != architecture || !hasOutput {
+		if err != nil || like.StandIn || like.Architecture != architecture || hasOutput == model.Tied {
 			t.Errorf("%s: written as %s, stand-in %v, output table %v: %v", id, like.Architecture, like.StandIn, hasOutput, err)
 		}
 	}
