@@ -4,7 +4,9 @@ package app
 import (
 	"fmt"
 	"os"
+	"runtime/debug"
 	"sync"
+	"time"
 
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
@@ -31,11 +33,15 @@ var icon = fyne.NewStaticResource("tokcast.png", assets.Icon())
 // Run opens the window, and returns when it is closed. It must be called from
 // main, after hwdetect.Serve.
 func Run() error {
+	collectSeldom(time.Second)
 	a := fyneapp.NewWithID(id)
 	a.SetIcon(icon)
 	// The first text to be measured scans the system's fonts, which need not wait for OpenGL.
 	var fonts sync.WaitGroup
-	fonts.Go(func() { look.Body.Width("Tokcast") })
+	fonts.Go(func() {
+		look.Body.Width("Tokcast")
+		look.Heading.Width("Tokcast")
+	})
 	home := store.Default()
 	update.Apply(home)
 	memory := recall(preferences.Stored(home))
@@ -58,6 +64,12 @@ func Run() error {
 	a.Run()
 	memory.save()
 	return nil
+}
+
+// collectSeldom spares the start the collections of a heap that only grows.
+func collectSeldom(lasting time.Duration) {
+	usual := debug.SetGCPercent(800)
+	time.AfterFunc(lasting, func() { debug.SetGCPercent(usual) })
 }
 
 // begin takes up the last settings, and starts detection.

@@ -11,11 +11,16 @@ import (
 // wrap breaks text into lines. It measures word by word, since Fyne keeps every
 // measurement and words recur far more than lines do.
 func wrap(text string, style look.Text, width float32) (lines []string) {
-	space := style.Width("n n") - style.Width("nn")
 	for paragraph := range strings.Lines(text) {
+		words := Words(paragraph)
+		// Each measurement sets up a shaper, and most paragraphs need only this one.
+		if whole := strings.Join(words, " "); float32(len(whole))*style.Size/3 < width && style.Width(whole) <= width {
+			lines = append(lines, whole)
+			continue
+		}
 		var line []string
-		var used float32
-		for _, word := range Words(paragraph) {
+		used, space := float32(0), style.Width("n n")-style.Width("nn")
+		for _, word := range words {
 			if len(line) > 0 && used+style.Width(word) > width {
 				lines, line, used = append(lines, strings.Join(line, " ")), nil, 0
 			}
