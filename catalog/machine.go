@@ -103,8 +103,8 @@ func (m Machine) Clone() Machine {
 // never pooled with a card.
 func (m *Machine) Accelerators() []GPU {
 	usable := slices.DeleteFunc(slices.Clone(m.GPUs), func(g GPU) bool { return len(g.Backends()) == 0 })
-	if cards := slices.DeleteFunc(slices.Clone(usable), GPU.Unified); len(cards) > 0 {
-		return cards
+	if slices.ContainsFunc(usable, func(g GPU) bool { return !g.Unified() }) {
+		return slices.DeleteFunc(usable, GPU.Unified)
 	}
 	return usable[:min(len(usable), 1)]
 }

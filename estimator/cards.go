@@ -4,7 +4,7 @@ import "tokcast/catalog"
 
 // CardUse is one GPU's part of a model.
 type CardUse struct {
-	catalog.GPU
+	*catalog.GPU
 	// Index counts among the machine's accelerators.
 	Index int
 	// Layers includes the output, on the last card.

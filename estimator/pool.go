@@ -24,7 +24,7 @@ type pool struct {
 }
 
 type card struct {
-	catalog.GPU
+	*catalog.GPU
 	index    int // among the machine's accelerators
 	budget   catalog.Figure[catalog.Bytes]
 	overhead catalog.Bytes
@@ -74,11 +74,11 @@ func (e *Estimator) newPool(cards []card, backend catalog.Backend, runtime *cata
 	}
 	for i, c := range cards {
 		share := (float64(c.budget.Value) + 1) / (float64(p.budget) + float64(len(cards)))
-		if i > 0 && c.GPU == cards[i-1].GPU {
+		if i > 0 && *c.GPU == *cards[i-1].GPU {
 			p.stages[len(p.stages)-1].Share += share
 			continue
 		}
-		device := speed.NewGPU(c.GPU, e.machine.RAM, backend, runtime.Coefficients)
+		device := speed.NewGPU(*c.GPU, e.machine.RAM, backend, runtime.Coefficients)
 		p.stages = append(p.stages, speed.Stage{Device: device, Share: share})
 	}
 	p.plainStages = slices.Clone(p.stages)

@@ -31,24 +31,24 @@ func (e *Estimator) formPools(runtime *catalog.RuntimeFacts) ([]*pool, error) {
 // cardsUnder gives the GPUs that a runtime drives, under a backend unless that is empty.
 // An integrated GPU beside cards is kept apart, since it is never pooled with them.
 func (e *Estimator) cardsUnder(runtime *catalog.RuntimeFacts, backend catalog.Backend) (cards, integrated []card) {
-	usable := func(gpu catalog.GPU, index int) []card {
-		backends := runtime.Backends(gpu)
+	usable := func(gpu *catalog.GPU, index int) []card {
+		backends := runtime.Backends(*gpu)
 		if len(backends) == 0 || (backend != "" && !slices.Contains(backends, backend)) {
 			return nil
 		}
-		return []card{{gpu, index, e.machine.GPUBudget(gpu, index == 0), driverOverhead(gpu), backends}}
+		return []card{{gpu, index, e.machine.GPUBudget(*gpu, index == 0), driverOverhead(*gpu), backends}}
 	}
 	accelerators := e.machine.Accelerators()
-	for i, gpu := range accelerators {
-		cards = append(cards, usable(gpu, i)...)
+	for i := range accelerators {
+		cards = append(cards, usable(&accelerators[i], i)...)
 	}
 	if i := slices.IndexFunc(e.machine.GPUs, catalog.GPU.Unified); i >= 0 && !slices.Contains(accelerators, e.machine.GPUs[i]) {
-		integrated = usable(e.machine.GPUs[i], len(accelerators))
+		integrated = usable(&e.machine.GPUs[i], len(accelerators))
 	}
 	if len(accelerators) == 0 && backend == catalog.Vulkan && len(e.machine.GPUs) > 0 && e.machine.GPUs[0].Vendor() != "" {
 		// A GPU that is not worth using still runs, where it is asked for.
 		gpu := e.machine.GPUs[0]
-		integrated = []card{{gpu, 0, e.machine.GPUBudget(gpu, true), driverOverhead(gpu), []catalog.Backend{backend}}}
+		integrated = []card{{&gpu, 0, e.machine.GPUBudget(gpu, true), driverOverhead(gpu), []catalog.Backend{backend}}}
 	}
 	return cards, integrated
 }

@@ -21,7 +21,7 @@ func (l Launch) CardGroups() (groups []CardGroup) {
 		if last := len(groups) - 1; last >= 0 && groups[last].Name == card.Name {
 			groups[last].Count++
 		} else {
-			groups = append(groups, CardGroup{card.GPU, 1})
+			groups = append(groups, CardGroup{*card.GPU, 1})
 		}
 	}
 	return groups
@@ -30,7 +30,7 @@ func (l Launch) CardGroups() (groups []CardGroup) {
 // TakesEveryCard reports whether the model is placed on all the cards that a runtime would use unasked.
 func (l Launch) TakesEveryCard() bool {
 	all := l.Machine.Accelerators()
-	return len(l.Memory.Cards) == len(all) && slices.Contains(all, l.Memory.Cards[0].GPU)
+	return len(l.Memory.Cards) == len(all) && slices.Contains(all, *l.Memory.Cards[0].GPU)
 }
 
 // Rivals lists the machine's other kinds of GPU from the same maker.

@@ -79,7 +79,7 @@ func Safer(e *estimator.Estimator, x *estimator.Estimate) (*estimator.Estimator,
 		m.RAM.Usable = catalog.From(catalog.Assumed, x.Memory.Host.Total().Times(share))
 	}
 	for _, card := range x.Memory.Cards {
-		if i := slices.Index(m.GPUs, card.GPU); i >= 0 {
+		if i := slices.Index(m.GPUs, *card.GPU); i >= 0 {
 			m.GPUs[i].Usable = catalog.From(catalog.Assumed, card.Total().Times(share))
 		}
 	}

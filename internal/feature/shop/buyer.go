@@ -126,15 +126,16 @@ func (b *Buyer) desktopsAt(list prices.List) []candidate {
 }
 
 // housing puts cards into each desktop that has RAM enough to load them briskly: we assume half their memory, up to 64 GiB.
-func housing(desktops []candidate, card *catalog.Part, count int) (all []candidate) {
+func housing(desktops []candidate, card *catalog.Part, count int) []candidate {
 	least := min(card.Memory.Value*catalog.Bytes(count)/2, prices.RestRAM)
 	name, kind := card.Name, [...]Kind{Card, Pair, Several, Several}[count-1]
 	if count > 1 {
 		name = strconv.Itoa(count) + "x " + name
 	}
+	all, parts := make([]candidate, 0, len(desktops)), slices.Repeat([]*catalog.Part{card}, count)
 	for i, c := range desktops {
 		if c.machine.RAM.Size.Value >= least || (i == len(desktops)-1 && len(all) == 0) {
-			c.kind, c.machine = kind, c.machine.WithParts(slices.Repeat([]*catalog.Part{card}, count)...)
+			c.kind, c.machine = kind, c.machine.WithParts(parts...)
 			c.machine.Name, c.typed.GPU = name, name
 			all = append(all, c)
 		}

@@ -143,7 +143,7 @@ func TestEachCardGetsTheRAMThatItNeeds(t *testing.T) {
 	}
 }
 
-// The goal is 100 ms for a search of all hardware.
+// The goal is 100 ms for a search of all hardware. Where nothing meets the wish, it searches again for each smaller file.
 func BenchmarkSearch(b *testing.B) {
 	for name, request := range map[string]Request{
 		"dense":   {Model: "qwen3:32b", MinTPS: "20", Budget: "3000"},

@@ -108,7 +108,7 @@ var candidates = sync.OnceValue(func() (all []candidate) {
 func Nearest(x *estimator.Estimate) []Neighbour {
 	var gpus []catalog.GPU
 	for _, card := range x.Memory.Cards {
-		gpus = append(gpus, card.GPU)
+		gpus = append(gpus, *card.GPU)
 	}
 	wanted := traitsOf(&x.Machine, gpus, x.Model)
 	wanted.quant, wanted.runtime, wanted.backend = x.Quant.Name, x.Options.Runtime, x.Options.Backend

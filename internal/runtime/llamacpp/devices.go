@@ -29,7 +29,7 @@ func deviceFlags(l runtime.Launch) (args runtime.Args, found []runtime.Variable)
 	switch {
 	case len(groups) == 1 && l.TakesEveryCard():
 		return args, nil
-	case len(groups) == 1 && l.Options.Backend == catalog.CUDA && !slices.ContainsFunc(l.Rivals(cards[0].GPU), func(g catalog.GPU) bool { return !g.Unified() }):
+	case len(groups) == 1 && l.Options.Backend == catalog.CUDA && !slices.ContainsFunc(l.Rivals(*cards[0].GPU), func(g catalog.GPU) bool { return !g.Unified() }):
 		return append(args, "-dev", strings.Join(numbered, ",")), nil
 	}
 	devices := runtime.Variable{Name: "-dev"}

@@ -51,7 +51,7 @@ func ownServer(l runtime.Launch) (env environment) {
 // pinCards hides what Ollama would choose in place of the forecast's cards (docs/gpu.mdx). Left
 // alone, it takes the card with the most memory, and no integrated GPU but NVIDIA's and Strix Halo.
 func (e *environment) pinCards(l runtime.Launch) {
-	first, backend, groups := l.Memory.Cards[0].GPU, l.Options.Backend, l.CardGroups()
+	first, backend, groups := *l.Memory.Cards[0].GPU, l.Options.Backend, l.CardGroups()
 	admitted := backend == catalog.Metal || backend == catalog.CUDA || (backend == catalog.ROCm && strings.Contains(first.Name, "AI Max"))
 	e.set(first.Unified() && !admitted, "OLLAMA_IGPU_ENABLE", "1")
 	others := func(b catalog.Backend) bool {
@@ -94,7 +94,7 @@ func places(l runtime.Launch, sees func(catalog.GPU) bool) string {
 	seen = slices.Concat(slices.DeleteFunc(slices.Clone(seen), catalog.GPU.Unified), slices.DeleteFunc(seen, func(g catalog.GPU) bool { return !g.Unified() }))
 	var numbers []string
 	for _, card := range l.Memory.Cards {
-		i := slices.Index(seen, card.GPU)
+		i := slices.Index(seen, *card.GPU)
 		numbers, seen[i] = append(numbers, strconv.Itoa(i)), catalog.GPU{}
 	}
 	return strings.Join(numbers, ",")
