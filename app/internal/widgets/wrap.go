@@ -8,8 +8,8 @@ import (
 	"tokcast/app/internal/look"
 )
 
-// wrap breaks text into lines. It measures word by word, since Fyne keeps every
-// measurement and words recur far more than lines do.
+// wrap breaks text into lines. It measures a long paragraph word by word, since Fyne
+// keeps every measurement and words recur far more than lines do.
 func wrap(text string, style look.Text, width float32) (lines []string) {
 	for paragraph := range strings.Lines(text) {
 		words := Words(paragraph)
@@ -24,11 +24,7 @@ func wrap(text string, style look.Text, width float32) (lines []string) {
 			if len(line) > 0 && used+style.Width(word) > width {
 				lines, line, used = append(lines, strings.Join(line, " ")), nil, 0
 			}
-			for style.Width(word) > width {
-				head := prefix(word, style, width)
-				if head == word {
-					break
-				}
+			for head := prefix(word, style, width); head != word; head = prefix(word, style, width) {
 				lines, word = append(lines, head), word[len(head):]
 			}
 			line, used = append(line, word), used+style.Width(word)+space
@@ -56,7 +52,13 @@ func Words(text string) (words []string) {
 
 // prefix is the longest start of text that fits, and at least one character.
 func prefix(text string, style look.Text, width float32) string {
+	// No more than this can fit, and Chinese or Japanese has whole paragraphs without a space.
+	const narrowestGlyph = 0.2
 	runes := []rune(text)
+	runes = runes[:min(len(runes), max(int(width/(narrowestGlyph*style.Size)), 1))]
+	if style.Width(string(runes)) <= width {
+		return string(runes)
+	}
 	fitting := sort.Search(len(runes), func(n int) bool { return style.Width(string(runes[:n+1])) > width })
 	return string(runes[:max(fitting, 1)])
 }
