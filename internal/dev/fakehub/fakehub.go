@@ -3,6 +3,7 @@
 package fakehub
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -23,7 +24,7 @@ type File struct {
 	Path, Local string
 	// Tag is what Ollama asks for it by.
 	Tag string
-	// Size is listed for a file that is not Local.
+	// Size is listed in place of the Local file's, which may then be a small stand-in.
 	Size int64
 }
 
@@ -122,6 +123,7 @@ func (h *Hub) tree(w http.ResponseWriter, files []File) {
 	var entries []map[string]any
 	for _, f := range slices.SortedFunc(slices.Values(files), func(a, b File) int { return strings.Compare(a.Path, b.Path) }) {
 		digest, size := h.describe(f)
+		size = cmp.Or(f.Size, size)
 		entries = append(entries, map[string]any{"type": "file", "path": f.Path, "size": size, "lfs": map[string]any{"oid": digest, "size": size}})
 	}
 	_ = json.NewEncoder(w).Encode(entries)

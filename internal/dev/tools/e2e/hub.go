@@ -63,9 +63,12 @@ func (l lab) checkHub(ctx context.Context) (all error) {
 func catalogRepos() map[string][]fakehub.File {
 	repos := map[string][]fakehub.File{}
 	for _, m := range catalog.Models() {
+		params, _ := m.Params()
 		for _, d := range m.Downloads {
+			size := cmp.Or(int64(d.Size), params/4) // Tokcast refuses a size that is impossible for the model
 			for part := 1; d.Repo != "" && d.Format() == catalog.GGUF && part <= d.Parts(); part++ {
-				repos[d.Repo] = append(repos[d.Repo], fakehub.File{Tag: cmp.Or(d.Label, d.Quant), Path: strings.Replace(fileName(m, d), "-00001-", fmt.Sprintf("-%05d-", part), 1)})
+				name := strings.Replace(fileName(m, d), "-00001-", fmt.Sprintf("-%05d-", part), 1)
+				repos[d.Repo] = append(repos[d.Repo], fakehub.File{Tag: cmp.Or(d.Label, d.Quant), Path: name, Size: size / int64(d.Parts())})
 			}
 		}
 	}

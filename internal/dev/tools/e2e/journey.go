@@ -132,7 +132,7 @@ func listens(url string) bool {
 }
 
 func await(ctx context.Context, done func() bool) error {
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, 6*time.Minute) // random weights never end an answer by themselves
 	defer cancel()
 	for !done() && ctx.Err() == nil {
 		time.Sleep(50 * time.Millisecond)
