@@ -30,7 +30,9 @@ const (
 )
 
 // Merit is the one score by which files, thinking and models are chosen, in rating points.
-func (s *Summary) Merit() float64 { return s.Quality + s.bonus - slowness(s.Shortfall) }
+func (s *Summary) Merit() float64 { return s.Quality + s.bonus - s.slowPoints() }
+
+func (s *Summary) slowPoints() float64 { return slowness(max(s.Shortfall, s.waiting)) }
 
 // slowness is the points that a shortfall costs: a parabola in its logarithm, which goes on as
 // a line. It has no step at the goal.

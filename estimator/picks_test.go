@@ -94,7 +94,8 @@ func TestAnOlderVersionLeadsOnlyWhereItIsBetter(t *testing.T) {
 				if !slices.Contains(old.Model.Traits.Later, later.Model.ID) || later.Fit == estimator.NoFit || !later.Obtainable() || later.TooShort {
 					continue
 				}
-				better := old.Quality > later.Quality+1 || old.Shortfall < later.Shortfall/1.1 || old.GPU+old.Host < later.GPU+later.Host
+				quicker := old.Shortfall < later.Shortfall/1.1 || old.Wait() < later.Wait()/1.5
+				better := old.Quality > later.Quality+1 || quicker || old.GPU+old.Host < later.GPU+later.Host
 				if surer := len(later.Model.Quality.Benchmarks) <= 2 || (e.Workload().Coding && !later.Model.CallsTools()); !better && !surer {
 					t.Errorf("%+v is above %+v", old, later)
 				}
@@ -189,5 +190,19 @@ func TestOfflineThePicksAreInstalled(t *testing.T) {
 		if (pick.Model.ID == id && pick.Download.OnDisk()) != offline || strings.Contains(pick.Reason, "offline") != offline {
 			t.Errorf("offline %v: %s: %s", offline, report.Title(pick.Summary), pick.Reason)
 		}
+	}
+}
+
+func TestASlowFirstTokenDoesNotHideTheWaitForThinking(t *testing.T) {
+	lost := func(thinking string) (points float64, wait estimator.Seconds) {
+		x := forecast(t, "qwen3.5 9b", typed{CPU: "i5-8250U", GPU: "none", Threads: "2", Quant: "Q4_K_M", Prompt: "1000", Thinking: thinking})
+		if x.Shortfall != float64(x.TTFT/x.Workload.Goal.TTFT) {
+			t.Fatalf("the first token is not the worst miss: %+v", x.Summary)
+		}
+		return x.Quality - x.Merit(), x.Wait()
+	}
+	plain, short := lost("off")
+	if thinking, long := lost("on"); thinking < plain+3 {
+		t.Errorf("a wait of %.0f s costs %.1f points, and one of %.0f s costs %.1f", long, thinking, short, plain)
 	}
 }

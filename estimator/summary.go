@@ -42,6 +42,8 @@ type Summary struct {
 	// Published says that File is a real file's size.
 	Published bool
 
+	// waiting adds up the waits for the first token and for thinking, each as a share of its limit. The user sits through both.
+	waiting float64
 	// bonus is the rating points that are added to the quality when files are ranked.
 	bonus float64
 	// spare is the RAM that it does not need.
@@ -140,12 +142,13 @@ func (j *job) wait(f *file, p *plan, s *Summary, mayStop bool) {
 // thinkingCost is the points that the wait for thinking costs, also where something else is slower still.
 func (j *job) thinkingCost(thinking, plain *Summary) float64 {
 	own := over(thinking.Wait()-thinking.TTFT, j.workload.Goal.Thinking)
-	return max(slowness(thinking.Shortfall)-slowness(plain.Shortfall), slowness(own)-goalPoints)
+	return max(thinking.slowPoints()-plain.slowPoints(), slowness(own)-goalPoints)
 }
 
 func (j *job) finish(s *Summary, firstTurn Seconds) {
 	s.TTFT += j.queue(s)
-	s.Shortfall = j.workload.Goal.shortfall(s, firstTurn)
+	goal := &j.workload.Goal
+	s.Shortfall, s.waiting = goal.shortfall(s, firstTurn), over(s.TTFT, goal.TTFT)+over(s.Wait()-s.TTFT, goal.Thinking)
 }
 
 // queue is the wait for the other conversations' turns, where all are busy and share one slot.
