@@ -135,7 +135,7 @@ func TestUpgrades(t *testing.T) {
 	enter(u.card, "no such card")
 	apptest.Expect(t, u.problem, "no such card")
 	enter(u.card, "quadro p6000")
-	apptest.Expect(t, u.detail.view, "Replace the NVIDIA RTX 4070 12GB with: NVIDIA Quadro P6000 24GB", "The price is unknown")
+	apptest.Expect(t, u.detail.view, "Keep the NVIDIA RTX 4070 12GB and add: NVIDIA Quadro P6000 24GB", "The price is unknown")
 
 	u.state.Edit(func(s *settings.Settings) { state.UseMachine(s, "Mac mini M6 12-core 24GB") })
 	apptest.Expect(t, u.view, "soldered", "takes no upgrade")

@@ -73,7 +73,7 @@ func TestDifferencesAreCalledOut(t *testing.T) {
 	for _, shared := range []settings.Settings{{Runtime: "MLX"}, {Quant: "MLX-4BIT"}} {
 		r.OwnQuants, r.Shared = false, shared
 		round := first(t, r)
-		expect(t, round.Differences(), "The runtime differs", "mlx on "+mac)
+		expect(t, round.Differences(), "The runtime differs", "MLX on "+mac)
 		if round.Results[0].Quant != round.Results[1].Quant {
 			t.Errorf("%+v: the cards run different files", shared)
 		}

@@ -20,7 +20,7 @@ type aspect struct {
 var aspects = []aspect{
 	{"quantization", func(x Result) string { return x.Quant.Name }},
 	{"context", func(x Result) string { return report.Context(x.Context) + " context" }},
-	{"runtime", func(x Result) string { return string(x.Options.Runtime) }},
+	{"runtime", func(x Result) string { return x.Runtime.Title }},
 }
 
 // groups gathers the results that are alike in an aspect.

@@ -119,8 +119,8 @@ func fasterRAM(m catalog.Machine, list prices.List) []Upgrade {
 	}}
 }
 
-// newCards tries the shortlist and the wanted cards: in place of the machine's
-// own, and beside a single one of the same maker.
+// newCards tries the shortlist and the wanted cards: beside a single one of the same
+// maker, which is usually the cheaper way, and in place of the machine's own.
 func newCards(m catalog.Machine, list prices.List, wanted []*catalog.Part) (upgrades []Upgrade) {
 	own := slices.DeleteFunc(m.Accelerators(), catalog.GPU.Unified)
 	var memory catalog.Bytes
@@ -131,6 +131,9 @@ func newCards(m catalog.Machine, list prices.List, wanted []*catalog.Part) (upgr
 	better := func(p *catalog.Part) bool {
 		return p.Memory.Value > memory.Times(1.1) || (p.Memory.Value >= memory.Times(0.95) && p.Bandwidth.Value > 1.25*bandwidth)
 	}
+	if len(own) == 1 {
+		upgrades = secondCards(m, own, list, wanted)
+	}
 	for _, card := range shortlist(list, better, wanted) {
 		u := withCard(m, nil, card, list)
 		if len(own) > 0 {
@@ -138,9 +141,11 @@ func newCards(m catalog.Machine, list prices.List, wanted []*catalog.Part) (upgr
 		}
 		upgrades = append(upgrades, u)
 	}
-	if len(own) != 1 {
-		return upgrades
-	}
+	return upgrades
+}
+
+func secondCards(m catalog.Machine, own []catalog.GPU, list prices.List, wanted []*catalog.Part) (upgrades []Upgrade) {
+	memory := own[0].Memory.Value
 	alike := func(p *catalog.Part) bool {
 		return p.Vendor() == own[0].Vendor() && p.Memory.Value >= memory.Times(0.45) && p.Memory.Value <= max(memory.Times(2.1), 16*catalog.GiB)
 	}

@@ -24,7 +24,7 @@ func TestOnlyWhatAMachineCanTake(t *testing.T) {
 		"soldered":        {settings.Settings{Machine: "RTX 4060 Laptop", RAM: "16", RAMType: "LPDDR5X"}, nil},
 		"of unknown RAM":  {settings.Settings{Machine: "RTX 4060 Laptop", RAM: "16"}, nil},
 		"an unlisted one": {settings.Settings{Machine: "typical", CPU: "Intel Core i5-6200U"}, nil},
-		"a desktop":       {settings.Settings{Machine: "3060 12GB", RAM: "16", RAMType: "DDR4-2400"}, []Change{MoreRAM, FasterRAM, ReplaceCard, AddCard}},
+		"a desktop":       {settings.Settings{Machine: "3060 12GB", RAM: "16", RAMType: "DDR4-2400"}, []Change{MoreRAM, FasterRAM, AddCard, ReplaceCard}},
 		"with no card":    {settings.Settings{Machine: "typical", RAMType: "DDR5-6400"}, []Change{MoreRAM, AddCard}},
 		"full":            {settings.Settings{Machine: "2x 3090", RAM: "128", RAMType: "DDR4-3600"}, []Change{ReplaceCard}},
 	} {
@@ -46,7 +46,7 @@ func TestOnlyWhatAMachineCanTake(t *testing.T) {
 func TestACardSaysWhetherItReplacesOrJoins(t *testing.T) {
 	for machine, want := range map[string][]string{
 		"typical": {"Add a card"},
-		"4070":    {"Replace the NVIDIA RTX 4070 12GB with", "Keep the NVIDIA RTX 4070 12GB and add"},
+		"4070":    {"Keep the NVIDIA RTX 4070 12GB and add", "Replace the NVIDIA RTX 4070 12GB with"},
 		"2x 3090": {"Replace both cards with"},
 		"3x 3090": {"Replace all 3 cards with"},
 	} {
