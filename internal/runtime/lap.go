@@ -19,16 +19,21 @@ func (s *Server) Lap(ctx context.Context, model, prompt string, answer int) (Lap
 	if err != nil {
 		return Lap{}, err
 	}
-	lap := Lap{got.Prompt, got.Prefill, got.Decode}
-	// Servers count the first token, which the prompt's last batch gave. That matters in a short answer.
-	const longAnswer = 64
-	if tokens := len(got.arrivals); tokens < longAnswer && tokens > 1 && got.Decode < longAnswer*10 {
-		if paced := Rate(tokens-1, got.writing()); paced < 1.5*got.Decode { // or else it sent them in bundles
-			lap.Decode = paced
-		}
-	}
+	lap := Lap{got.Prompt, got.Prefill, got.pace()}
 	if !(lap.Prompt > 0 && lap.Prefill > 0 && lap.Decode > 0) || 2*got.Answer < answer {
 		return lap, errors.New("it gave no whole answer with its timings")
 	}
 	return lap, nil
+}
+
+// pace is the speed of writing. Servers count the first token, which the prompt's last batch gave,
+// and that matters in a short answer. But tokens that came in bundles, or within one tick of the clock, tell nothing.
+func (s *sample) pace() estimator.TokensPerSecond {
+	const longAnswer = 64
+	if tokens := len(s.arrivals); tokens < longAnswer && tokens > 1 && s.Decode < longAnswer*10 {
+		if paced := Rate(tokens-1, s.writing()); paced > 0 && paced < 1.5*s.Decode {
+			return paced
+		}
+	}
+	return s.Decode
 }
