@@ -57,13 +57,14 @@ func (l *list) cells(row int) []widgets.Cell {
 	if s.ThinkingOff {
 		notes = append(notes, "thinking off")
 	}
+	folded := ""
 	if older := l.folds.Under(s.Model); older > 0 && !l.older.On {
-		notes = append(notes, fmt.Sprintf("+%d older", older))
+		folded = fmt.Sprintf("+%d older", older)
 	}
 	return cellsOf(report.ListColumns(work), s, func(title string, cell *widgets.Cell) {
 		switch title {
 		case "Model":
-			cell.Tag, cell.Note = tag, strings.Join(notes, ", ")
+			cell.Tag, cell.Caveat, cell.Note = tag, strings.Join(notes, ", "), folded
 		case "Quant":
 			cell.Color = look.Muted
 		case "Quality":

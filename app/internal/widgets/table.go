@@ -22,8 +22,8 @@ type TableColumn struct {
 // Cell is what a row shows in a column.
 type Cell struct {
 	Text string
-	// Note follows the text faintly, where there is room.
-	Note string
+	// Caveat and then Note follow the text faintly. The text makes room for the Caveat, and a Note shows where there is some.
+	Caveat, Note string
 	// Tag follows the text in a coloured pill, for which the text makes room.
 	Tag   string
 	Color look.Color

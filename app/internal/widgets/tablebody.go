@@ -68,12 +68,18 @@ func (c Cell) draw(p *Pen, b Box, figure bool) {
 			tag.W = tagStyle.Width(c.Tag) + 2*tagPad
 			room -= tag.W + 6
 		}
+		if c.Caveat != "" {
+			room -= min(look.Caption.Width(c.Caveat)+6, room/2)
+		}
 		used := p.Text(Shorten(c.Text, style, room), style, b.X, top) + 6
 		if c.Tag != "" {
 			tag.X = b.X + used
 			p.Frame(tag, look.Surface, look.AccentMid, 1, tag.H/2)
 			p.Text(c.Tag, tagStyle, tag.X+tagPad, top+1)
 			used += tag.W + 6
+		}
+		if c.Caveat != "" {
+			used += p.Text(Shorten(c.Caveat, look.Caption, b.W+cellPad-used+1), look.Caption, b.X+used, top) + 6
 		}
 		if c.Note != "" && used+look.Caption.Width(c.Note) <= b.W {
 			p.Text(c.Note, look.Caption, b.X+used, top)
