@@ -85,7 +85,7 @@ func (j *job) warnings(f *file, p *plan) []string {
 	n.addIf(j.queued > 0, fmt.Sprintf("%s gives %s one slot, so the %d conversations take turns, and the waits include that.", j.engine.Title, m.Name, j.queued+1))
 	n.addIf(m.Reasoning && !m.Quality.Switchable && j.workload.Reasoning == ThinkNever,
 		m.Name+" is not known to work without thinking, so the forecast keeps it.")
-	n.addIf(o.NoFlashAttention && j.cacheBytes < 2, "llama.cpp refuses a quantized value cache without flash attention.")
+	n.addIf(o.NoFlashAttention && o.CacheType != "" && o.CacheType != j.choice.cache, "A quantized cache needs flash attention, so the cache stays f16.")
 	n.addIf(m.ExpertEncoding != "" && f.quant.Name != m.ExpertEncoding && f.quant.Format == catalog.GGUF,
 		fmt.Sprintf("The experts of %s stay %s under every label.", m.Name, m.ExpertEncoding))
 	n.addIf(o.Split != nil && o.Split.GPULayers > 0 && p.pool == nil, "There is no GPU to put layers on, so all run on the CPU.")

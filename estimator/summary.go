@@ -42,7 +42,7 @@ type Summary struct {
 	// Published says that File is a real file's size.
 	Published bool
 
-	// waiting adds up the waits for the first token and for thinking, each as a share of its limit. The user sits through both.
+	// waiting is the shortfall of the waits for the first token and for thinking together.
 	waiting float64
 	// bonus is the rating points that are added to the quality when files are ranked.
 	bonus float64
@@ -148,7 +148,7 @@ func (j *job) thinkingCost(thinking, plain *Summary) float64 {
 func (j *job) finish(s *Summary, firstTurn Seconds) {
 	s.TTFT += j.queue(s)
 	goal := &j.workload.Goal
-	s.Shortfall, s.waiting = goal.shortfall(s, firstTurn), over(s.TTFT, goal.TTFT)+over(s.Wait()-s.TTFT, goal.Thinking)
+	s.Shortfall, s.waiting = goal.shortfall(s, firstTurn), goal.waiting(s)
 }
 
 // queue is the wait for the other conversations' turns, where all are busy and share one slot.

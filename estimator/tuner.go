@@ -21,6 +21,9 @@ type choice struct {
 func (j *job) typedChoice(f *file) choice {
 	o := &j.options
 	c := choice{cache: cmp.Or(o.CacheType, CacheF16), microBatch: o.MicroBatch, tensor: o.SplitMode == ByTensor && j.splitsByTensor(), method: NoSpeculation}
+	if o.NoFlashAttention { // llama.cpp would refuse to start, and Ollama does the same as this
+		c.cache = CacheF16
+	}
 	if o.Speculate.on() && j.cannotSpeculate(f) == nil {
 		c.method, c.drafted = o.Speculate, cmp.Or(o.DraftMax, methods[o.Speculate].usualTokens)
 	}

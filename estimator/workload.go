@@ -88,6 +88,14 @@ func (g *Goal) shortfall(s *Summary, firstTurn Seconds) float64 {
 	return max(float64(g.Speed/s.Decode), over(s.TTFT, g.TTFT), over(firstTurn, g.FirstTurn), over(thinking, g.Thinking))
 }
 
+// waiting adds up the two waits that the user sits through, each as a share of its limit.
+// The lesser fades out below its limit, where it is hardly noticed.
+func (g *Goal) waiting(s *Summary) float64 {
+	first, thinking := over(s.TTFT, g.TTFT), over(s.Wait()-s.TTFT, g.Thinking)
+	lesser := min(first, thinking)
+	return max(first, thinking) + lesser*min(lesser*lesser, 1)
+}
+
 func over(wait, limit Seconds) float64 {
 	if limit == 0 {
 		return 0

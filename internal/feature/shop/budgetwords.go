@@ -19,7 +19,7 @@ func (a *Answer) Label() string {
 	b := &a.Buyer
 	label := fmt.Sprintf("For %s at %s of context", report.Purpose(b.Workload), report.Context(b.Workload.Context))
 	if b.Options.Runtime != "" {
-		label += ", with " + string(b.Options.Runtime)
+		label += ", with " + b.Options.Runtime.Facts().Title
 	}
 	if b.Condition != "" {
 		label += ", " + string(b.Condition) + " hardware only"

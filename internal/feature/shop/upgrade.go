@@ -185,7 +185,7 @@ func Factor(factor float64) string {
 
 // Label is what must travel with the advice's figures.
 func (a *Advice) Label() string {
-	return fmt.Sprintf("%s, for %s at %s of context, with %s", report.Hardware(&a.Machine), report.Purpose(a.Workload), report.Context(a.Workload.Context), a.Runtime)
+	return fmt.Sprintf("%s, for %s at %s of context, with %s", report.Hardware(&a.Machine), report.Purpose(a.Workload), report.Context(a.Workload.Context), a.Runtime.Facts().Title)
 }
 
 // The sentences that explain an upgrade's figures.

@@ -44,6 +44,7 @@ func TestCommandCarriesTheSettings(t *testing.T) {
 			typed{GPU: "4060", CPUMoE: "12", Context: "32k", Parallel: "2", KVType: "q8_0", UBatch: "4096", Threads: "6"},
 			[]string{"-hff gpt-oss-20b-MXFP4.gguf -c 32768 -np 2 -kvu", "-ngl 999 --n-cpu-moe 12 -fa on -ctk q8_0 -ctv q8_0 -b 4096 -ub 4096 -t 6"},
 		},
+		{"qwen3-8b", typed{GPU: "4070", FlashAttn: "off", KVType: "q8_0"}, []string{"-fa off", "!-ctv"}},
 		{"llama3.3:70b", typed{GPU: "2x 3090", GPULayers: "all", FlashAttn: "off"}, []string{"-ngl 999 -ts ", "-fa off", "!-dev"}},
 		{"gemma3:4b", typed{GPU: "4090", Backend: "cpu"}, []string{"-ngl 0 -dev none", "--no-mmproj"}},
 		{"qwen3:8b", typed{Thinking: "off"}, []string{"--reasoning off", "--cache-ram 0", "!--ctx-checkpoints"}},
