@@ -206,3 +206,12 @@ func TestASlowFirstTokenDoesNotHideTheWaitForThinking(t *testing.T) {
 		t.Errorf("a wait of %.0f s costs %.1f points, and one of %.0f s costs %.1f", long, thinking, short, plain)
 	}
 }
+
+func TestASlowFirstTokenDoesNotHideSlowWriting(t *testing.T) {
+	for _, model := range []string{"qwen3.5 4b", "qwen3.5 9b", "llama 3.1 8b"} {
+		x := forecast(t, model, typed{CPU: "Ryzen 5 7530U", GPU: "none", Threads: "2", RAM: "32", Runtime: "ollama"})
+		if x.Decode < 10 && x.Quant.Name == "Q8_0" {
+			t.Errorf("%s is recommended at %.1f tok/s", report.Title(&x.Summary), x.Decode)
+		}
+	}
+}

@@ -42,8 +42,8 @@ type Summary struct {
 	// Published says that File is a real file's size.
 	Published bool
 
-	// waiting is the shortfall of the waits for the first token and for thinking together.
-	waiting float64
+	// waiting is the shortfall of the waits together, and writing that of the speed.
+	waiting, writing float64
 	// bonus is the rating points that are added to the quality when files are ranked.
 	bonus float64
 	// spare is the RAM that it does not need.
@@ -148,7 +148,8 @@ func (j *job) thinkingCost(thinking, plain *Summary) float64 {
 func (j *job) finish(s *Summary, firstTurn Seconds) {
 	s.TTFT += j.queue(s)
 	goal := &j.workload.Goal
-	s.Shortfall, s.waiting = goal.shortfall(s, firstTurn), goal.waiting(s)
+	s.Shortfall, s.waiting = goal.shortfall(s, firstTurn), max(goal.waiting(s), over(firstTurn, goal.FirstTurn))
+	s.writing = float64(goal.Speed / s.Decode)
 }
 
 // queue is the wait for the other conversations' turns, where all are busy and share one slot.
