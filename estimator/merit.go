@@ -30,13 +30,16 @@ const (
 )
 
 // Merit is the one score by which files, thinking and models are chosen, in rating points.
-func (s *Summary) Merit() float64 { return s.Quality + s.bonus - s.slowPoints() }
+func (s *Summary) Merit() float64 { return s.Quality + s.bonus - s.slow }
 
-// slowPoints is for the worse of waiting and writing. Where a long wait would hide that it writes
+// slowPoints is for the worse of two shortfalls. Where a long wait would hide that it writes
 // too slowly as well, a file also loses for the bits that slow it.
-func (s *Summary) slowPoints() float64 {
-	hidden := min(max(math.Log2(min(s.waiting, s.writing)), 0), 1)
-	return slowness(max(s.waiting, s.writing)) + hidden*steepestPoints/2*max(math.Log2(s.bits/usualBits), 0)
+func slowPoints(waiting, writing, bits float64) float64 {
+	points := slowness(max(waiting, writing))
+	if lesser := min(waiting, writing); lesser > 1 && bits > usualBits {
+		points += min(math.Log2(lesser), 1) * steepestPoints / 2 * math.Log2(bits/usualBits)
+	}
+	return points
 }
 
 // slowness is the points that a shortfall costs: a parabola in its logarithm, which goes on as

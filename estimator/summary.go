@@ -42,8 +42,8 @@ type Summary struct {
 	// Published says that File is a real file's size.
 	Published bool
 
-	// waiting is the shortfall of the waits together, and writing that of the speed.
-	waiting, writing float64
+	// slow is the rating points that its speed and its waits cost.
+	slow float64
 	// bonus is the rating points that are added to the quality when files are ranked.
 	bonus float64
 	// spare is the RAM that it does not need.
@@ -142,14 +142,14 @@ func (j *job) wait(f *file, p *plan, s *Summary, mayStop bool) {
 // thinkingCost is the points that the wait for thinking costs, also where something else is slower still.
 func (j *job) thinkingCost(thinking, plain *Summary) float64 {
 	own := over(thinking.Wait()-thinking.TTFT, j.workload.Goal.Thinking)
-	return max(thinking.slowPoints()-plain.slowPoints(), slowness(own)-goalPoints)
+	return max(thinking.slow-plain.slow, slowness(own)-goalPoints)
 }
 
 func (j *job) finish(s *Summary, firstTurn Seconds) {
 	s.TTFT += j.queue(s)
 	goal := &j.workload.Goal
-	s.Shortfall, s.waiting = goal.shortfall(s, firstTurn), max(goal.waiting(s), over(firstTurn, goal.FirstTurn))
-	s.writing = float64(goal.Speed / s.Decode)
+	s.Shortfall = goal.shortfall(s, firstTurn)
+	s.slow = slowPoints(max(goal.waiting(s), over(firstTurn, goal.FirstTurn)), float64(goal.Speed/s.Decode), s.bits)
 }
 
 // queue is the wait for the other conversations' turns, where all are busy and share one slot.

@@ -64,6 +64,8 @@ func check(t testing.TB, err error) {
 
 func stop(cmd *exec.Cmd) {
 	_ = cmd.Process.Signal(syscall.SIGTERM) // it may have ended already
+	// Even an empty Fyne window now and then outlives that signal.
+	defer time.AfterFunc(10*time.Second, func() { _ = cmd.Process.Kill() }).Stop()
 	_ = cmd.Wait()
 }
 
