@@ -146,7 +146,7 @@ func (d *drive) whole(x *estimator.Estimate, doubts *doubts) (measure.Run, error
 
 // margins start from the errors that docs/accuracy.md gives for whole models on a CPU. What the other doubts add is assumed.
 func (d *drive) margins(x *estimator.Estimate, doubts *doubts) (estimator.Margins, error) {
-	m := estimator.Margins{Prefill: 0.13, Decode: 0.1}
+	m := estimator.Margins{Prefill: 0.19, Decode: 0.14}
 	widen := func(applies bool, by float64, note string) {
 		if applies {
 			m.Prefill, m.Decode, d.Notes = math.Hypot(m.Prefill, by), math.Hypot(m.Decode, by), append(d.Notes, note+" The range is wider for that.")
