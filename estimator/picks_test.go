@@ -94,8 +94,7 @@ func TestAnOlderVersionLeadsOnlyWhereItIsBetter(t *testing.T) {
 				if !slices.Contains(old.Model.Traits.Later, later.Model.ID) || later.Fit == estimator.NoFit || !later.Obtainable() || later.TooShort {
 					continue
 				}
-				quicker := old.Shortfall < later.Shortfall/1.1 || old.Wait() < later.Wait()/1.5
-				better := old.Quality > later.Quality+1 || quicker || old.GPU+old.Host < later.GPU+later.Host
+				better := old.Quality > later.Quality+1 || old.Shortfall < later.Shortfall/1.1 || old.GPU+old.Host < later.GPU+later.Host
 				if surer := len(later.Model.Quality.Benchmarks) <= 2 || (e.Workload().Coding && !later.Model.CallsTools()); !better && !surer {
 					t.Errorf("%+v is above %+v", old, later)
 				}
