@@ -141,7 +141,7 @@ func (j *job) wait(f *file, p *plan, s *Summary, mayStop bool) {
 
 // thinkingCost is the points that the wait for thinking costs, also where something else is slower still.
 func (j *job) thinkingCost(thinking, plain *Summary) float64 {
-	own := over(thinking.Wait()-thinking.TTFT, j.workload.Goal.Thinking)
+	own := j.workload.Goal.thinking(thinking)
 	return max(thinking.slow-plain.slow, slowness(own)-goalPoints)
 }
 
@@ -149,7 +149,7 @@ func (j *job) finish(s *Summary, firstTurn Seconds) {
 	s.TTFT += j.queue(s)
 	goal := &j.workload.Goal
 	s.Shortfall = goal.shortfall(s, firstTurn)
-	s.slow = slowPoints(max(goal.waiting(s), over(firstTurn, goal.FirstTurn)), float64(goal.Speed/s.Decode), s.bits)
+	s.slow = slowPoints(max(goal.waiting(s), over(firstTurn, goal.FirstTurn)), goal.writing(s), s.bits)
 }
 
 // queue is the wait for the other conversations' turns, where all are busy and share one slot.

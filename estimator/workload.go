@@ -84,14 +84,19 @@ func (w *Workload) contextFor(model *catalog.Model, parallel int) int {
 
 // shortfall is how many times too slow the forecast is: 1 or less meets the goal.
 func (g *Goal) shortfall(s *Summary, firstTurn Seconds) float64 {
-	thinking := Seconds(float64(s.ThinkingTokens) / float64(s.Decode))
-	return max(float64(g.Speed/s.Decode), over(s.TTFT, g.TTFT), over(firstTurn, g.FirstTurn), over(thinking, g.Thinking))
+	return max(g.writing(s), over(s.TTFT, g.TTFT), over(firstTurn, g.FirstTurn), g.thinking(s))
+}
+
+func (g *Goal) writing(s *Summary) float64 { return float64(g.Speed / s.Decode) }
+
+func (g *Goal) thinking(s *Summary) float64 {
+	return over(Seconds(float64(s.ThinkingTokens)/float64(s.Decode)), g.Thinking)
 }
 
 // waiting adds up the two waits that the user sits through, each as a share of its limit.
 // The lesser fades out below its limit, where it is hardly noticed.
 func (g *Goal) waiting(s *Summary) float64 {
-	first, thinking := over(s.TTFT, g.TTFT), over(s.Wait()-s.TTFT, g.Thinking)
+	first, thinking := over(s.TTFT, g.TTFT), g.thinking(s)
 	lesser := min(first, thinking)
 	return max(first, thinking) + lesser*min(lesser*lesser, 1)
 }
